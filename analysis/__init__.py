@@ -1,0 +1,1 @@
+"""Fitting, merging, contexts, lattices, rules and motifs. Arrays in, arrays out."""

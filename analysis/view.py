@@ -1,0 +1,86 @@
+"""A conceptual view as plain data: what is printed, stored and drawn.
+
+Attributes are positions in `View.attributes` and concepts are positions in `View.intents`, so
+renaming a topic changes one string. Reading a view needs no numerical library.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+MotifType = Literal["nominal", "ordinal", "interordinal", "contranominal", "crown"]
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """The values that a view was made with."""
+
+    threshold: float | None = None  # None for term contexts and cross tables
+    core: tuple[int, int] = (0, 0)
+    min_support: float = 0.0
+    min_confidence: float = 0.5
+
+
+class Pattern(NamedTuple):
+    """The subject's objects that have exactly these of the view's attributes.
+
+    They lie in the core where there are at least p attributes. Patterns give the real count of any
+    combination, also of one that the iceberg leaves out.
+    """
+
+    attributes: tuple[int, ...]
+    size: int
+    examples: tuple[str, ...]
+
+
+class Rule(NamedTuple):
+    """A Luxenburger rule, from the upper concept of a cover to the lower."""
+
+    upper: int
+    lower: int
+
+
+class Implication(NamedTuple):
+    """An exact rule, from a minimal generator to the rest of its concept's intent."""
+
+    premise: tuple[int, ...]
+    concept: int
+
+
+class Motif(NamedTuple):
+    """An ordinal motif. Crowns, chains (widest extent first) and intervals are in their order."""
+
+    type: MotifType
+    attributes: tuple[int, ...]
+    supported: bool
+
+
+class Period(NamedTuple):
+    """The view's concepts among the documents of the years `start` to `end`, both included."""
+
+    start: int
+    end: int
+    objects: int
+    sizes: list[int]
+    closed: list[bool]
+
+
+@dataclass(frozen=True)
+class View:
+    """The concepts of a subject's core, with what was derived from them. Concept 0 is the top."""
+
+    attributes: list[str]  # those left after the core
+    columns: list[int]  # their columns in the whole context: topic indices
+    objects: int  # in the core
+    total: int  # of the subject, before anything was left out
+    parameters: Parameters
+    intents: list[tuple[int, ...]]
+    sizes: list[int]
+    covers: list[tuple[int, int]]  # (lower, upper)
+    patterns: list[Pattern]
+    width: int | None = None
+    rules: list[Rule] = field(default_factory=list)
+    implications: list[Implication] = field(default_factory=list)
+    motifs: list[Motif] = field(default_factory=list)
+    incomplete: list[str] = field(default_factory=list)  # motif types that reached their limit
+    periods: list[Period] = field(default_factory=list)
+    noun: str = "documents"  # what the objects are: documents, terms or objects

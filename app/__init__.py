@@ -1,0 +1,1 @@
+"""Understand a topic model through its concept lattices."""

@@ -1,0 +1,1 @@
+"""Every job beside its best peer. Run `python -m benchmarks`."""
