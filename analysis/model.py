@@ -26,3 +26,13 @@ class TopicModel:
     settings: dict[str, Any] = field(default_factory=dict)  # plain JSON values
     embeddings: NDArray[np.float32] | None = None  # topics x dimensions
     coherence: NDArray[np.float32] | None = None  # NPMI per topic
+
+    @property
+    def language(self) -> str:
+        """The main language of the terms, as an ISO 639-1 code. It decides what an inflection is."""
+        return str(self.settings.get("language", "en"))
+
+    @property
+    def joins_inflections(self) -> bool:
+        """Whether each term already stands for all inflections of its word."""
+        return not self.settings.get("keep_inflections", True)
