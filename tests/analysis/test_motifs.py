@@ -1,0 +1,101 @@
+from itertools import combinations, permutations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from naive_motifs import (
+    LEAST,
+    family,
+    intersections,
+    naive_motifs,
+    planted_rows,
+    random_rows,
+    scale,
+    scale_rows,
+)
+
+from topiclattice.analysis import motifs
+from topiclattice.analysis.columns import Columns
+from topiclattice.analysis.motifs import find_motifs
+from topiclattice.analysis.scales import is_motif
+from topiclattice.analysis.view import Motif
+
+
+def assert_as_defined(rows):
+    intents = [tuple(sorted(intent)) for intent in intersections(rows)]
+    for mode in ("all", "maximal"):
+        found, incomplete = find_motifs(intents, mode)
+        assert sorted(found) == sorted(naive_motifs(rows, mode))
+        assert incomplete == []
+        assert find_motifs(rows, mode)[0] == found
+
+
+@settings(max_examples=120)
+@given(random_rows())
+def test_random_contexts_agree_with_the_definition(rows):
+    assert_as_defined(rows)
+
+
+@pytest.mark.parametrize("kind", LEAST)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_planted_motifs_are_found_and_all_else_agrees_with_the_definition(kind, data):
+    rows, planted = data.draw(planted_rows(kind))
+    assert any(m.type == kind and set(m.attributes) == planted for m in find_motifs(rows, "all")[0])
+    assert_as_defined(rows)
+
+
+@pytest.mark.parametrize("kind", LEAST)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_a_single_motif_is_recognised_in_its_order_only(kind, data):
+    rows = data.draw(planted_rows(kind, width=5))[0] + data.draw(random_rows(5, most=1))
+    columns = Columns(rows)
+    for size in range(LEAST[kind], 6):
+        for order in permutations(columns.extents, size):
+            sets = family(rows, order) | ({frozenset()} if kind == "ordinal" else set())
+            supported = any(set(order) <= set(row) for row in rows)
+            assert is_motif(columns, Motif(kind, order, supported)) == (sets == scale(kind, order))
+            assert not is_motif(columns, Motif(kind, order, not supported))
+
+
+@pytest.mark.parametrize("kind", LEAST)
+def test_a_scale_of_seventy_attributes_is_one_maximal_motif(kind):
+    order = tuple(range(0, 210, 3))
+    found, incomplete = find_motifs(scale_rows(kind, order), "maximal")
+    assert [m.attributes for m in found if m.type == kind] == [order]
+    assert kind not in incomplete
+
+
+def test_deep_searches_need_no_recursion():
+    found, incomplete = find_motifs([(a,) for a in range(3000)], "maximal")
+    assert (found, incomplete) == ([Motif("nominal", tuple(range(3000)), False)], [])
+
+
+def test_no_rows_and_one_attribute_give_no_motif():
+    assert find_motifs([], "all") == find_motifs([(), (0,)], "all") == ([], [])
+
+
+def test_the_limit_marks_only_a_list_that_it_cut():
+    rows = [(a,) for a in range(4)]  # 11 nominal sets
+    assert find_motifs(rows, "all", limit=11)[1] == []
+    found, incomplete = find_motifs(rows, "all", limit=10)
+    assert (len(found), incomplete) == (10, ["nominal"])
+
+
+def test_an_explosion_of_maximal_motifs_stops_at_the_limit_and_keeps_the_supported_ones():
+    pairs = [(a, a + 1) for a in range(0, 200, 2)]  # 2 ** 100 maximal nominal sets
+    rows = pairs + [(a,) for a in range(200)]
+    found, incomplete = find_motifs(rows, "maximal", limit=300)
+    assert (len(found), incomplete) == (300, ["nominal"])
+    assert [m.attributes for m in found if m.supported] == pairs
+    assert all(len(m.attributes) == 100 for m in found if not m.supported)
+
+
+def test_a_search_that_runs_out_of_steps_is_marked_and_right_so_far(monkeypatch):
+    rows = list(combinations(range(9), 3))
+    whole = find_motifs(rows, "maximal")[0]
+    monkeypatch.setattr(motifs, "STEPS_PER_MOTIF", 0.1)
+    found, incomplete = find_motifs(rows, "maximal")
+    assert "contranominal" in incomplete
+    assert set() < set(found) < set(whole)
