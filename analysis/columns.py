@@ -4,6 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+# What one search may spend: a few seconds' worth, or more where the caller asks for more results.
+LEAST_STEPS = 10_000_000
+STEPS_PER_RESULT = 1_000
+
 
 def bits(mask: int) -> list[int]:
     """The positions of the set bits, lowest first."""
@@ -81,7 +85,8 @@ class OutOfWork(Exception):
 class Work:
     """Counts a search's steps. Steps, unlike seconds, end it at the same point on every machine."""
 
-    def __init__(self, steps: int, columns: Columns) -> None:
+    def __init__(self, limit: int, columns: Columns) -> None:
+        steps = max(LEAST_STEPS, STEPS_PER_RESULT * limit)
         # A step is an operation on extents, and takes longer where those are long.
         self.left = steps // (1 + len(columns.rows) // 8192)
 

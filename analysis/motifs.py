@@ -21,9 +21,7 @@ from topiclattice.analysis.columns import Columns, Work, take
 from topiclattice.analysis.motif_search import Attributes
 from topiclattice.analysis.view import Motif, MotifType, View
 
-# Per type: the most motifs that are listed, and the steps that may be spent on finding each.
-MOTIF_LIMIT = 10_000
-STEPS_PER_MOTIF = 1_000
+MOTIF_LIMIT = 10_000  # per type
 
 _SEARCHES = {
     "nominal": motif_search.nominal,
@@ -44,6 +42,11 @@ LEAST_SIZE: dict[MotifType, int] = {
 def view_rows(view: View) -> list[Attributes]:
     """The intents that motifs are read from. An empty concept is no evidence of any combination."""
     return [intent for intent, size in zip(view.intents, view.sizes, strict=True) if size]
+
+
+def motif_columns(rows: Sequence[Attributes]) -> Columns:
+    """The rows with the short ones last. If they are intents, an extent's last row is then its closure."""
+    return Columns(sorted(rows, key=len, reverse=True))
 
 
 def _in_order(kind: MotifType, attributes: Attributes) -> Attributes:
@@ -89,8 +92,7 @@ def find_motifs(
     >>> motifs[-1], incomplete
     (Motif(type='crown', attributes=(0, 1, 2, 3), supported=False), [])
     """
-    # With the short rows last, the last row of an extent is its closure: see `kernel_graphs`.
-    columns = Columns(sorted(rows, key=len, reverse=True))
+    columns = motif_columns(rows)
     # No motif holds two attributes with one extent, and either can stand in for the other.
     twins: dict[int, list[int]] = {}
     for attribute, extent in columns.extents.items():
@@ -103,7 +105,7 @@ def find_motifs(
     motifs: list[Motif] = []
     incomplete: list[str] = []
     for kind in LEAST_SIZE:
-        found = _SEARCHES[kind](distinct, Work(STEPS_PER_MOTIF * max(limit, MOTIF_LIMIT), columns))
+        found = _SEARCHES[kind](distinct, Work(limit, columns))
         if distinct is not columns:
             found = (twin for motif in found for twin in product(*(stand_ins[a] for a in motif)))
         found = (_in_order(kind, attributes) for attributes in found)

@@ -14,7 +14,6 @@ from naive_motifs import (
     scale_rows,
 )
 
-from topiclattice.analysis import motifs
 from topiclattice.analysis.columns import Columns
 from topiclattice.analysis.motifs import find_motifs
 from topiclattice.analysis.scales import is_motif
@@ -95,7 +94,8 @@ def test_an_explosion_of_maximal_motifs_stops_at_the_limit_and_keeps_the_support
 def test_a_search_that_runs_out_of_steps_is_marked_and_right_so_far(monkeypatch):
     rows = list(combinations(range(9), 3))
     whole = find_motifs(rows, "maximal")[0]
-    monkeypatch.setattr(motifs, "STEPS_PER_MOTIF", 0.1)
+    monkeypatch.setattr("topiclattice.analysis.columns.LEAST_STEPS", 1000)
+    monkeypatch.setattr("topiclattice.analysis.columns.STEPS_PER_RESULT", 0)
     found, incomplete = find_motifs(rows, "maximal")
     assert "contranominal" in incomplete
     assert set() < set(found) < set(whole)
