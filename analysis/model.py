@@ -30,7 +30,7 @@ class TopicModel:
     @property
     def language(self) -> str:
         """The main language of the terms, as an ISO 639-1 code. It decides what an inflection is."""
-        return str(self.settings.get("language", "en"))
+        return str((self.settings.get("languages") or ["en"])[0])
 
     @property
     def joins_inflections(self) -> bool:

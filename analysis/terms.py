@@ -1,4 +1,4 @@
-"""The top terms of topics, the names made from them, and the term context (section 5.4 of the paper)."""
+"""The top terms of topics, the names made from them, and the term context (section 5.6 of the paper)."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,103 @@
+"""Cut texts into words.
+
+Texts are only split at spaces. The slow rules for punctuation, letter case and scripts then run once per
+distinct piece, not once per occurrence.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from icu4py.breakers import WordBreaker
+from numpy.typing import NDArray
+
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.markup import prose
+from topiclattice.analysis.threads import in_threads, slices
+
+BLOCK = 8192  # documents
+
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese are written without spaces.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
+_SPELLING = str.maketrans({"\u00ad": "", "\u200c": "", "\u2010": "-", "’": "'", "İ": "i"})
+_RULES = (
+    (r"[^\pL\pM\pN'-]+", " . "),  # a full stop stays as a mark that no two-word term crosses
+    (r"(^|[ '-])(anti|co|cross|inter|intra|multi|non|post|pre|re|self|semi|sub)-(\pL)", r"\1\2_\3"),
+    (r"['-]", " "),
+    ("_", "-"),
+)
+# Marks, numbers, ordinals, single letters other than Chinese ones, and Japanese particles and endings
+_NOT_A_WORD = r"^(?:\PL*|\d+(?:st|nd|rd|th|s)|\P{Han}|\p{Hiragana}{2})$"
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Consecutive documents. Document i is `codes[offsets[i]:offsets[i + 1]]`."""
+
+    codes: NDArray[np.int32]
+    offsets: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def documents(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The document that holds each of the sorted positions in `codes`."""
+        return np.repeat(np.arange(len(self)), np.diff(np.searchsorted(positions, self.offsets)))
+
+
+def tokenize(texts: Sequence[str]) -> tuple[list[str], list[Block]]:
+    """The distinct lower-case words, and the texts as positions in that list.
+
+    Position 0, the empty string, stands for whatever is not a word.
+
+    >>> words, [block] = tokenize(["Pre-trained <b>models</b>, 2 of them"])
+    >>> [words[code] for code in block.codes]
+    ['pre-trained', 'models', '', '', 'of', 'them']
+    """
+    if isinstance(texts, str):
+        raise TopicLatticeError("The texts are one string; pass a list with one string per document.")
+    texts = list(texts)
+    parts = list(in_threads(lambda rows: _tokenize(texts[rows]), slices(len(texts), BLOCK)))
+    distinct = pa.concat_arrays([pa.array([""], pa.large_string()), *(words for words, _ in parts)])
+    encoded = distinct.dictionary_encode()
+    codes, start = encoded.indices.to_numpy(), 1
+    for words, block in parts:
+        block.codes[:] = codes[start : start + len(words)].take(block.codes)
+        start += len(words)
+    return encoded.dictionary.to_pylist(), [block for _, block in parts]
+
+
+def _tokenize(texts: list[str]) -> tuple[pa.Array, Block]:
+    try:
+        strings = pa.array(texts, pa.large_string(), from_pandas=True).fill_null("")
+    except (pa.ArrowException, UnicodeError) as error:
+        raise TopicLatticeError(f"A document is not valid text ({error}); pass one string each.") from error
+    pieces = pc.ascii_split_whitespace(prose(strings))
+    distinct = pieces.values.dictionary_encode()
+    split = _split(distinct.dictionary)
+    words = split.values.dictionary_encode()
+    expanded = pa.ListArray.from_arrays(split.offsets, words.indices).take(distinct.indices)
+    spelled = pc.if_else(pc.match_substring_regex(words.dictionary, _NOT_A_WORD), "", words.dictionary)
+    return spelled, Block(expanded.values.to_numpy().copy(), expanded.offsets.take(pieces.offsets).to_numpy())
+
+
+def _split(pieces: pa.Array) -> pa.ListArray:
+    """The words of each piece."""
+    unusual = pc.invert(pc.string_is_ascii(pieces))
+    normal = pa.array([_normalize(piece) for piece in pieces.filter(unusual).to_pylist()], pieces.type)
+    pieces = pc.ascii_lower(pc.replace_with_mask(pieces, unusual, normal))
+    mixed = pc.invert(pc.ascii_is_alpha(pieces))
+    spaced = pieces.filter(mixed)
+    for pattern, replacement in _RULES:
+        spaced = pc.replace_substring_regex(spaced, pattern, replacement)
+    return pc.ascii_split_whitespace(pc.replace_with_mask(pieces, mixed, pc.ascii_trim_whitespace(spaced)))
+
+
+def _normalize(piece: str) -> str:
+    # The words that ICU finds are set off by an apostrophe, which parts words but not two-word terms.
+    piece = unicodedata.normalize("NFKC", piece).translate(_SPELLING).lower()
+    return _UNSPACED.sub(lambda run: "'" + "'".join(WordBreaker(run[0], "und")) + "'", piece)
