@@ -1,0 +1,135 @@
+// The geometric drawing as SVG.
+
+const RING_STYLES = [[VERMILION], [GREEN, "9 4"], [PURPLE, "3 3"]]; // dashes tell them apart in grey
+const POLYGON_FILLS = [SKY, ORANGE, BLUE, "#f0e442", "#8c8c8c"];
+const NODE_LINE = "#3f5670";
+const ENCLOSURE_STYLE = { fill: PURPLE, "fill-opacity": 0.09, stroke: "#9b4f7c", "stroke-dasharray": "7 4" };
+
+const nodeBox = ({ x, y, r }) => ({ x, y, width: 2 * r, height: 2 * r });
+const attributeList = (nodes) => nodes.flatMap((node) => node.attributes).join(" ");
+const polygonStyle = (fill) => ({ fill, "fill-opacity": fill === BLUE ? 0.3 : 0.36 });
+
+/** A polygon's outline follows its edges, which may be bent. */
+function polygonOutline({ nodes }) {
+  const centre = centroid(nodes);
+  const corners = [...nodes].sort((a, b) => bearing(centre, a) - bearing(centre, b));
+  return around(corners).flatMap(([from, to]) => {
+    const edge = edgeBetween(from, to);
+    return (edge.a === from ? edge.points : [...edge.points].reverse()).slice(0, -1);
+  });
+}
+
+/** Polygons that share a side get different fills, as far as the fills go. */
+function choosePolygonFills(polygons) {
+  for (const polygon of polygons) {
+    const shared = (other) => other.nodes.filter((node) => polygon.nodes.includes(node)).length;
+    const clash = (fill) => sum(polygons.filter((other) => other.fill === fill).map((other) => shared(other) ** 4));
+    polygon.fill = cheapest(POLYGON_FILLS, (fill) => clash(fill) + 1.5 * POLYGON_FILLS.indexOf(fill));
+  }
+}
+
+function enclosureOutline({ nodes }, depth) {
+  const rim = (centre, r) => range(32).map((step) => polar(centre, (Math.PI * step) / 16, r + 5 * depth));
+  return convexHull(nodes.flatMap((node) => rim(node, node.r + 8)));
+}
+
+function shapeSvg(view, { motif, nodes, outline }, style) {
+  const attributes = { class: motif.type, "data-motif": view.motifs.indexOf(motif), "data-nodes": attributeList(nodes) };
+  const title = tooltip(`${motif.type}: ${namesOf(view, motif.attributes).join("; ")}`);
+  return tag("path", { d: `${polyline(outline)}Z`, ...style, ...attributes }, title);
+}
+
+const ringStroke = (d, [colour, dash], more) => stroke(d, colour, 3.2, { "stroke-dasharray": dash, ...more });
+
+function arrowHead(tip, direction) {
+  const corners = [tip, polar(tip, direction + 2.75, 10), polar(tip, direction - 2.75, 10)];
+  return tag("path", { d: `${polyline(corners)}Z`, fill: NODE_LINE });
+}
+
+function edgeSvg(edge, rings) {
+  const d = polyline(edge.points);
+  const more = { class: edge.chained ? "chain" : "edge", "data-nodes": attributeList([edge.a, edge.b]) };
+  if (edge.ring) return ringStroke(d, RING_STYLES[rings.indexOf(edge.ring)], { ...more, class: "edge crown" });
+  if (!edge.chained) return stroke(d, MUTED, 1.2, more);
+  const outside = range(400).map((step) => pointAlong(edge.points, step / 400)).filter((p) => distance(p, edge.b) > edge.b.r);
+  const head = outside.length > 1 ? arrowHead(outside.at(-1), bearing(outside.at(-2), outside.at(-1))) : "";
+  return [stroke(d, NODE_LINE, 1.2, { "stroke-dasharray": "2 3", ...more }), head];
+}
+
+function witnessSvg(label, attributes, title, style) {
+  const plate = boxSvg(label, { class: "outline", rx: 4, fill: "#ffffff", "fill-opacity": 0.94 });
+  return tag("g", attributes, title, plate, textSvg(label.block, label.x, label.y, style));
+}
+
+function nodeSvg(view, node, marked) {
+  const { line, tint, weight } = CONCEPT_STYLES[marked ? "marked" : "plain"];
+  const circle = { cx: node.x, cy: node.y, r: node.r, fill: marked ? tint : "#ffffff", stroke: line };
+  return tag(
+    "g",
+    { class: `topic ${marked ? "marked" : "plain"}`, "data-concept": node.concept, "data-nodes": attributeList([node]) },
+    tooltip(describeConcept(view, node.concept)),
+    tag("circle", { class: "outline", ...circle, "stroke-width": weight + 0.4 }),
+    textSvg(node.label, node.x, node.y, { class: "name" }),
+  );
+}
+
+function geometricLegend(view, { edges, polygons, rings, enclosures, totals }) {
+  const dash = "M-13,0L13,0";
+  const circle = (cx) => tag("circle", { cx, r: 6.5, fill: "#ffffff", stroke: NODE_LINE });
+  const some = (shown, total, noun) => (shown < total ? `${shown} of ${counted(total, noun)}` : counted(total, noun));
+  const ringSymbol = rings.map((_, index) =>
+    shifted(0, 5 * index - 2.5 * (rings.length - 1), ringStroke(dash, RING_STYLES[index])),
+  );
+  const entries = [
+    [edges.some((edge) => !edge.chained), stroke(dash, MUTED, 1.2), `Nominal: shared ${view.noun}`],
+    [polygons.length, tag("path", { d: "M-10,7L10,7L0,-8Z", ...polygonStyle(SKY), stroke: MUTED }), `Contranominal (${polygons.length})`],
+    [rings.length, ringSymbol, some(rings.length, totals.crowns, "crowns")],
+    [edges.some(overlapping), [circle(5), circle(-5)], `Ordinal: a node lies over one whose ${view.noun} it includes`],
+    [
+      edges.some((edge) => edge.chained && !overlapping(edge)),
+      [stroke(dash, NODE_LINE, 1.2, { "stroke-dasharray": "2 3" }), arrowHead({ x: 13, y: 0 }, 0)],
+      `Ordinal: includes the ${view.noun} of`,
+    ],
+    [
+      enclosures.length,
+      boxSvg({ x: 0, y: 0, width: 26, height: 14 }, { rx: 7, ...ENCLOSURE_STYLE }),
+      some(enclosures.length, totals.intervals, "interordinal motifs"),
+    ],
+    [view.incomplete.length, null, `Incomplete: the search for ${view.incomplete.join(" and ")} motifs reached its limit`],
+  ];
+  return [...entries.filter(([present]) => present).map(([, symbol, text]) => ({ symbol, text })), ...leftOutEntries(view)];
+}
+
+function geometricDrawing(view, { seed = 0, highlight = null }) {
+  const structure = geometricStructure(view, highlight);
+  const { nodes, edges, polygons, rings, enclosures, notes } = structure;
+  placeJoined(structure, seededRandom(seed));
+  finishDrawing({ ...structure, nodes: nodes.filter((node) => node.edges.length) });
+  choosePolygonFills(polygons);
+  for (const polygon of polygons) polygon.outline = polygonOutline(polygon);
+  enclosures.forEach((enclosure, depth) => (enclosure.outline = enclosureOutline(enclosure, depth)));
+
+  const labelled = edges.filter((edge) => edge.label);
+  const taken = [
+    ...nodes.filter((node) => node.edges.length).map(nodeBox),
+    ...edges.flatMap((edge) => edge.points),
+    ...[...labelled, ...notes].map((owner) => owner.label),
+    ...enclosures.flatMap((enclosure) => enclosure.outline),
+  ];
+  if (!edges.length) taken.push({ x: 0, y: 0 });
+  placeLone(nodes.filter((node) => !node.edges.length), bounds(taken));
+
+  const narrowFirst = [...nodes].sort((a, b) => view.sizes[a.concept] - view.sizes[b.concept]);
+  const markup = [
+    enclosures.map((enclosure) => shapeSvg(view, enclosure, ENCLOSURE_STYLE)),
+    polygons.map((polygon) => shapeSvg(view, polygon, polygonStyle(polygon.fill))),
+    edges.filter((edge) => !overlapping(edge)).map((edge) => edgeSvg(edge, rings)),
+    narrowFirst.map((node) => nodeSvg(view, node, highlight?.attributes.some((a) => node.attributes.includes(a)))),
+    labelled.map(({ a, b, label, concept }) => {
+      const attributes = { class: "witness", "data-concept": concept, "data-nodes": attributeList([a, b]) };
+      return witnessSvg(label, attributes, tooltip(describeConcept(view, concept)), { fill: "#333d4b" });
+    }),
+    notes.map(({ label, enclosure }) => witnessSvg(label, { class: "note" }, "", { fill: enclosure ? ENCLOSURE_STYLE.stroke : BLUE })),
+  ];
+  return svgDocument("Geometric drawing", markup, bounds([...taken, ...nodes.map(nodeBox)]), geometricLegend(view, structure));
+}

@@ -1,0 +1,128 @@
+// The last touches to a geometric drawing: edges bend into rings and around nodes, and labels find room.
+
+/** Points along an edge from its end `a`: a circular arc that leaves the chord at the angle `bend`. */
+function edgePoints({ a, b }, bend) {
+  if (!bend) return [a, b];
+  const radius = distance(a, b) / 2 / Math.sin(bend);
+  const start = bearing(a, b) - bend - Math.PI / 2;
+  const centre = polar(a, start, -radius);
+  return [a, ...range(15).map((step) => polar(centre, start + (bend * (step + 1)) / 8, radius)), b];
+}
+
+function pointAlong(points, t) {
+  const at = t * (points.length - 1);
+  const index = Math.min(Math.floor(at), points.length - 2);
+  return between(points[index], points[index + 1], at - index);
+}
+
+/** What an edge would run into on these points, weighed as in the layout. */
+function routeCost(edge, points, { nodes, edges, polygons }) {
+  const segments = neighbours(points);
+  const side = polygons.some((polygon) => isSubset([edge.a, edge.b], polygon.nodes));
+  const lens = points.length > 2 && side ? countInside(nodes, points, [edge.a, edge.b]) : 0;
+  let cost = COSTS.foreignNode * lens;
+  for (const node of nodes) {
+    if (node === edge.a || node === edge.b) continue;
+    const clearance = Math.min(...segments.map(([p, q]) => distanceToSegment(node, p, q))) - node.r;
+    if (clearance < 9) cost += COSTS.edgeThroughNode * (clearance < 3 ? 2 : 0.5);
+  }
+  for (const other of edges) {
+    if (other === edge) continue;
+    for (let i = 1; i < other.points.length; i++) {
+      for (const [p, q] of segments) if (crosses(p, q, other.points[i - 1], other.points[i])) cost += COSTS.crossing;
+    }
+    const middle = pointAlong(other.points, 0.5);
+    if (segments.some(([p, q]) => distanceToSegment(middle, p, q) < 16)) cost += 1;
+  }
+  return cost;
+}
+
+/** The bend that would put a ring's edge on the circle through the ring. */
+function ringBend({ a, b, ring }) {
+  return Math.sign(turn(a, b, centroid(ring.nodes))) * Math.min(0.6, Math.PI / ring.nodes.length);
+}
+
+function bendEdges(structure) {
+  for (const edge of structure.edges) edge.points = edgePoints(edge, 0);
+  for (const edge of structure.edges.filter((e) => !overlapping(e))) {
+    if (!edge.ring && routeCost(edge, edge.points, structure) < COSTS.crossing) continue;
+    // A polygon's side that bent far would no longer look like one.
+    const side = structure.polygons.some((polygon) => isSubset([edge.a, edge.b], polygon.nodes));
+    const wanted = edge.ring ? ringBend(edge) * (side ? 0.5 : 1) : 0;
+    const detours = (side ? [0.2, 0.35] : [0.2, 0.4, 0.6, 0.85, 1.1]).flatMap((bend) => [bend, -bend]);
+    const cost = (bend) => routeCost(edge, edgePoints(edge, bend), structure) + 2.2 * Math.abs(bend - wanted);
+    edge.points = edgePoints(edge, cheapest([wanted, wanted / 2, 0, ...detours], cost));
+  }
+}
+
+/** Where an edge's label may stand: on the edge, best in the middle of its visible part. */
+function edgeSpots(edge) {
+  const length = distance(edge.a, edge.b);
+  const [from, to] = [edge.a.r / length, 1 - edge.b.r / length];
+  return range(21).flatMap((step) => {
+    const offset = (step - 10) / 24;
+    const spot = pointAlong(edge.points, from + (to - from) * (0.5 + offset));
+    const normal = bearing(edge.a, edge.b) + Math.PI / 2;
+    const aside = [1, -1].map((side) => ({ ...polar(spot, normal, side * (reachOf(edge.label, normal) - 3)), cost: 1.2 + Math.abs(offset) }));
+    return [{ ...spot, cost: Math.abs(offset) }, ...aside];
+  });
+}
+
+const reachOf = (box, angle) => (Math.abs(Math.cos(angle)) * box.width + Math.abs(Math.sin(angle)) * box.height) / 2;
+
+/** Where a note may stand: next to its node, and for an interval on its ranking's side. */
+function noteSpots({ node, label, enclosure, side }) {
+  const wanted = enclosure ? bearing(enclosure.nodes[0], enclosure.nodes.at(-1)) - (side * Math.PI) / 2 : Math.PI / 2;
+  return [3, 12, 26].flatMap((gap) =>
+    range(24).map((step) => {
+      const turned = (Math.PI * (step - 12)) / 12;
+      const spot = polar(node, wanted + turned, node.r + gap + reachOf(label, wanted + turned));
+      return { ...spot, cost: gap / 8 + Math.abs(turned) * (enclosure ? 3 : 0.1) };
+    }),
+  );
+}
+
+/** Gives each label its best spot in turn, and returns how many still cover a node or a label. */
+function placeLabels({ nodes, edges, notes }) {
+  const owners = [...edges.filter((edge) => edge.label), ...notes];
+  const coversNode = (box) => nodes.some((node) => distanceToBox(node, box) < node.r + 1);
+  const choices = owners.map((owner) => {
+    const spots = owner.node ? noteSpots(owner) : edgeSpots(owner);
+    const boxes = spots.map(({ x, y, cost }) => ({ x, y, width: owner.label.width, height: owner.label.height, cost }));
+    const { left, top, width, height } = bounds(boxes);
+    const region = { x: left + width / 2, y: top + height / 2, width, height };
+    const near = edges.flatMap((edge) => (edge === owner ? [] : neighbours(edge.points))).filter(([p, q]) => meetsBox(p, q, region, 2));
+    for (const box of boxes) box.cost += 100 * coversNode(box) + 3 * Math.min(3, near.filter(([p, q]) => meetsBox(p, q, box, 2)).length);
+    return boxes;
+  });
+  const chosen = [];
+  const clashes = (box, own, margin) => chosen.reduce((n, other, i) => n + (i !== own && boxesMeet(box, other, margin)), 0);
+  for (let round = 0; round < 4; round++) {
+    choices.forEach((boxes, own) => {
+      chosen[own] = cheapest(boxes, (box) => box.cost + 50 * clashes(box, own, 1) + clashes(box, own, 6));
+    });
+  }
+  owners.forEach(({ label }, own) => Object.assign(label, { x: chosen[own].x, y: chosen[own].y }));
+  return chosen.filter((box, own) => coversNode(box) || clashes(box, own, 0)).length;
+}
+
+/** Moves the nodes apart by a factor, keeping chains together. */
+function enlarge(nodes, factor) {
+  const clusters = nodes.map(clusterOf).filter((cluster) => cluster.every((n) => n.index >= cluster[0].index));
+  for (const cluster of clusters) {
+    const { x, y } = centroid(cluster);
+    translate(cluster, x * (factor - 1), y * (factor - 1));
+  }
+}
+
+/** Bends edges and places labels, enlarging the drawing while something is still covered. */
+function finishDrawing(structure) {
+  const nodes = structure.nodes.filter((node) => node.edges.length);
+  const crowded = ([a, b]) => gapBetween(a, b) < 2 && nodePairCost(a, b) > 0;
+  for (let attempt = 0; ; attempt++) {
+    bendEdges(structure);
+    const faults = placeLabels({ ...structure, nodes }) + pairs(nodes).filter(crowded).length;
+    if (!faults || attempt === 6) return;
+    enlarge(nodes, 1.12);
+  }
+}
