@@ -1,19 +1,192 @@
-"""Cross tables in files."""
+"""Cross tables in files: Burmeister's .cxt, CSV and other tables, and FIMI."""
 
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-import fsspec
 import numpy as np
+from xopen import xopen
 
-from topiclattice.analysis.context import Context
+from topiclattice.analysis.context import Context, check_size
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.loader.formats.cells import TOTAL, column_key, tidy
+from topiclattice.loader.formats.files import File, file_at, shown, suffix_of
+from topiclattice.loader.formats.tables import Table, is_parquet, is_workbook, read_table
+
+_MARKS = dict.fromkeys(["x", "×", "1", "1.0", "1,0", "true", "wahr", "yes", "y", "✓", "✔", "+"], 1)
+_MARKS |= dict.fromkeys(["", ".", "0", "0.0", "0,0", "false", "falsch", "no", "n", "-"], 0)
+_NAME_COLUMNS = ("", "id", "name", "object", "objects", "index")
+# A spreadsheet would run such a name as a formula, so it is written after an apostrophe.
+_FORMULA = re.compile(r"'*[=+\-@]")
 
 
 def read_context(path: str | Path, *, encoding: str | None = None) -> Context:
-    with fsspec.open(str(path), "rt", compression="infer", encoding=encoding or "utf-8-sig") as file:
-        lines = file.read().splitlines()
-    if lines[0] == "B":
-        n, m = int(lines[2]), int(lines[3])
-        rows = [[mark in "Xx" for mark in line] for line in lines[5 + n + m : 5 + 2 * n + m]]
-        return Context(np.array(rows, bool).reshape(n, m), lines[5 + n : 5 + n + m], lines[5 : 5 + n])
-    items = sorted({item for line in lines for item in line.split()}, key=int)
-    return Context(np.array([[item in row for item in items] for row in map(str.split, lines)]), items)
+    """Read a .cxt file, a FIMI file or a table with a row for each object, compressed or not."""
+    file = file_at(path, encoding)
+    if not (is_workbook(file) or is_parquet(file) or file.suffix in (".csv", ".tsv")):
+        if file.suffix == ".cxt" or re.match(r"B\s*\n", file.head):
+            return _read_burmeister(file)
+        if file.head and _is_fimi(file):
+            return _read_fimi(file)
+    return _read_cross_table(read_table(file))
+
+
+def write_context(context: Context, path: str | Path) -> None:
+    """Write the format that the extension names: .cxt, .csv, or .dat for FIMI; add .gz to compress."""
+    writers = {".cxt": _burmeister_lines, ".csv": _csv_lines, ".dat": _fimi_lines, ".fimi": _fimi_lines}
+    if (suffix := suffix_of(path)) not in writers:
+        raise TopicLatticeError(
+            f"Cannot tell a format from {path}; end its name in .cxt, .csv or .dat (FIMI)."
+        )
+    objects = [tidy(name) for name in context.labels(range(len(context.incidence)))]
+    lines = writers[suffix](context, objects, [tidy(name) for name in context.attributes])
+    try:
+        with xopen(Path(path).expanduser(), "wt", encoding="utf-8", newline="", threads=0) as file:
+            file.writelines(line + "\n" for line in lines)
+    except OSError as error:
+        raise TopicLatticeError(f"Cannot write {path} ({error.strerror}); choose another path.") from error
+
+
+def _read_burmeister(file: File) -> Context:
+    lines = [(number, tidy(line)) for number, line in enumerate(file.lines(), 1)]
+    filled = [line for _, line in lines if line]
+    # The context's name may be blank, absent, or itself a number.
+    starts = [at for at in (2, 1) if re.fullmatch(r"[0-9]{1,12} [0-9]{1,12}", " ".join(filled[at : at + 2]))]
+    if filled[:1] != ["B"] or not starts:
+        raise TopicLatticeError(
+            f"{file.name} is not a .cxt file: it must begin with B, a name line, and the two counts."
+        )
+    numbers = [number for number, line in lines if line]
+    for at in starts:
+        n, m = int(filled[at]), int(filled[at + 1])
+        check_size(n, m)
+        size, rest = n + m + (n if m else 0), lines[numbers[at + 1] :]
+        body = [entry for entry in rest if entry[1]]
+        if len(body) < size < len(rest) and not rest[0][1] and not any(line for _, line in rest[size + 1 :]):
+            body = rest[1 : size + 1]  # some names are blank
+        if len(body) == size:
+            break
+    else:
+        raise TopicLatticeError(
+            f"{file.name} announces {n:,} objects and {m:,} attributes, which take {size:,} lines, "
+            f"but has {len(body):,}; correct the counts."
+        )
+    for number, row in body[n + m :]:
+        if len(row) != m or row.strip("Xx.10"):
+            raise TopicLatticeError(
+                f"{file.name}, line {number}: {shown(row)} is not {m} marks; write X or . for each."
+            )
+    marks = np.frombuffer("".join(row for _, row in body[n + m :]).encode(), np.uint8).reshape(n, m)
+    names = [name for _, name in body[: n + m]]
+    return Context(marks > ord("0"), names[n:], names[:n])
+
+
+def _is_fimi(file: File) -> bool:
+    rows = [line.split() for line in file.head[:10_000].split("\n")]
+    if set(chain(*rows)) <= {"0", "1"} and any(len(row) > len(set(row)) for row in rows):
+        return False  # a matrix of 0 and 1
+    return file.suffix in (".dat", ".fimi") or all(item.isdecimal() for item in chain(*rows))
+
+
+def _read_fimi(file: File) -> Context:
+    lines = list(file.lines())
+    while lines[-1] == "\n":
+        lines.pop()
+    for number, line in enumerate(lines, 1):
+        if odd := re.search(r"[^0-9\s]\S*|[0-9]{19,}", line):
+            raise TopicLatticeError(
+                f"{file.name}, line {number}: {shown(odd[0])} is not an item number; "
+                "FIMI has whole numbers between spaces. End a table's name in .csv."
+            )
+    items = np.fromiter(map(int, chain.from_iterable(map(str.split, lines))), np.int64)
+    attributes, columns = np.unique(items, return_inverse=True)
+    check_size(len(lines), len(attributes))
+    incidence = np.zeros((len(lines), len(attributes)), np.bool_)
+    incidence[np.repeat(np.arange(len(lines)), [len(line.split()) for line in lines]), columns] = True
+    return Context(incidence, [str(item) for item in attributes])
+
+
+def _read_cross_table(table: Table) -> Context:
+    header, rows = table.labelled_header(), table.rows
+    if set(table.header) <= {"0", "1"} and len(table.header) > 2:  # no header
+        header, rows = [str(at + 1) for at in range(len(table.header))], chain([(1, table.header)], rows)
+    columns = [[row[at] for row in table.sample if at < len(row)] for at in range(len(header))]
+    worded = [
+        at for at, cells in enumerate(columns) if any(tidy(cell).lower() not in _MARKS for cell in cells)
+    ]
+    # Names stand in the first column, or else in the last.
+    label = 0 if column_key(header[0]) in _NAME_COLUMNS and worded != [len(header) - 1] else None
+    if label is None and worded[:1] in ([0], [len(header) - 1]):
+        mostly_marks = 2 * sum(tidy(cell).lower() in _MARKS for cell in columns[worded[0]]) > len(
+            table.sample
+        )
+        label = (
+            0
+            if mostly_marks and column_key(header[0]) in _NAME_COLUMNS
+            else None
+            if mostly_marks
+            else worded[0]
+        )
+    attributes = [_unescaped(name) for at, name in enumerate(header) if at != label]
+    objects, marks, spellings, totals = [], bytearray(), {}, None
+    for row in rows:
+        cells = table.fit(row, len(header))
+        name = "" if label is None else _unescaped(tidy(cells.pop(label)))
+        if totals:
+            raise totals
+        for cell in set(cells) - spellings.keys():
+            spellings[cell] = _MARKS.get(tidy(cell).lower(), 2)
+        crosses = bytes(map(spellings.__getitem__, cells))
+        if 2 in crosses:
+            at = crosses.index(2)
+            totals = TopicLatticeError(
+                f"{table.name}, line {row[0]}: {shown(cells[at])} under {shown(attributes[at])} is neither a cross "
+                "nor a blank; write X or 1, and nothing or 0."
+            )
+            if not TOTAL.fullmatch(name):  # a row of totals may end the table
+                raise totals
+            continue
+        objects.append(name)
+        marks += crosses
+        check_size(len(objects), len(attributes))
+    if label is None and "" in spellings and table.empty_rows:
+        raise TopicLatticeError(
+            f"{table.name}, line {table.empty_rows[0]}: this empty row may be an object; add a first column of names."
+        )
+    incidence = np.frombuffer(marks, np.bool_).reshape(len(objects), len(attributes))
+    used = [at for at, name in enumerate(attributes) if name or incidence[:, at].any()]
+    if not used and objects and column_key(header[0]) not in _NAME_COLUMNS:
+        raise TopicLatticeError(f"{table.name} is not a cross table; give it a column for each attribute.")
+    return Context(incidence[:, used], [attributes[at] for at in used], None if label is None else objects)
+
+
+def _unescaped(name: str) -> str:
+    return name.removeprefix("'") if _FORMULA.match(name) else name
+
+
+def _burmeister_lines(context: Context, objects: list[str], attributes: list[str]) -> Iterator[str]:
+    yield from ["B", "", str(len(objects)), str(len(attributes)), "", *objects, *attributes]
+    yield from (np.where(row, b"X", b".").tobytes().decode() for row in context.incidence)
+
+
+def _csv_lines(context: Context, objects: list[str], attributes: list[str]) -> Iterator[str]:
+    def quoted(names: list[str]) -> str:
+        line = io.StringIO()
+        csv.writer(line, quoting=csv.QUOTE_ALL).writerow(
+            "'" * bool(_FORMULA.match(name)) + name for name in names
+        )
+        return line.getvalue().rstrip()
+
+    yield quoted(["object", *attributes])
+    for name, row in zip(objects, context.incidence, strict=True):
+        yield quoted([name]) + np.where(row, b",1", b",0").tobytes().decode()
+
+
+def _fimi_lines(context: Context, objects: list[str], attributes: list[str]) -> Iterator[str]:
+    numbered = all(re.fullmatch(r"0|[1-9][0-9]{0,17}", name) for name in attributes)
+    items = np.array(attributes if numbered else range(1, len(attributes) + 1), dtype=np.int64)
+    # A space keeps an object without attributes apart from blank lines at the end of a file.
+    return (" ".join(map(str, items[row].tolist())) or " " for row in context.incidence)

@@ -1,5 +1,6 @@
-"""Files and DataFrames in, one corpus out."""
+"""Files and DataFrames in; one corpus, and an account of every record, out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,58 +8,101 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.loader.corpora.entities import read_aliases, resolve_entities
+from topiclattice.loader.corpora.fields import document_fields, entity_mentions
+from topiclattice.loader.corpora.joining import join_corpora, join_records
+from topiclattice.loader.corpora.roles import ReadOptions, assign_roles, missing_column
 from topiclattice.loader.corpus import Corpus
+from topiclattice.loader.formats.files import listed
+from topiclattice.loader.formats.records import Source, read_records
 
-
-@dataclass(frozen=True)
-class ReadOptions:
-    text: tuple[str, ...] = ()
-    entities: tuple[str, ...] = ()
-    date: str | None = None
-    id: str | None = None
-    title: str | None = None
-    aliases: Path | None = None
-    encoding: str | None = None
+__all__ = ["LoadReport", "ReadOptions", "join_corpora", "read_corpus"]
 
 
 @dataclass(frozen=True)
 class LoadReport:
+    """Every record became a document or was joined to one. Documents without text or date are kept."""
+
     records: int
+    duplicates: int
+    without_text: int
+    without_date: int
+    entities: dict[str, int]  # by kind
+    roles: list[str]  # a line for each file
+    notes: list[str]
 
     def lines(self) -> list[str]:
-        return [f"Read {self.records:,} records."]
+        counts = (
+            f"Records read: {self.records:,}; duplicates joined: {self.duplicates:,}; "
+            f"documents: {self.records - self.duplicates:,} "
+            f"({self.without_text:,} with no text, {self.without_date:,} with no date)."
+        )
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.entities.items())
+        return [
+            *self.roles,
+            counts,
+            f"Entities: {kinds or 'none; name their columns with --entity'}.",
+            *self.notes,
+        ]
 
 
-def read_corpus(
-    sources: Sequence[str | Path | pd.DataFrame],
-    options: ReadOptions = ReadOptions(),  # noqa: B008
-) -> tuple[Corpus, LoadReport]:
-    table = pd.concat([_table(source) for source in sources], ignore_index=True)
-    blank = pd.Series("", index=table.index, dtype=str)
-    documents = pd.DataFrame(
-        {
-            "id": table.get(options.id or "id", table.index.to_series()).astype(str),
-            "title": table.get(options.title or "title", blank),
-            "text": table[next(c for c in (*options.text, "abstract", "text") if c in table)],
-            "year": table.get(options.date or "year", blank)
-            .astype(str)
-            .str.extract(r"(\d{4})")[0]
-            .astype("Int32"),
-        }
+def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions()) -> tuple[Corpus, LoadReport]:  # noqa: B008
+    """Read files, folders, zip archives and DataFrames as one corpus; see docs/inputs.md."""
+    if isinstance(sources, str | Path | pd.DataFrame):
+        sources = [sources]
+    aliases = read_aliases(options.aliases, options.encoding) if options.aliases else {}
+    tables, mentions, described, notes, count = [], [], [], [], 0
+    absent: dict[tuple[str, str], list[TopicLatticeError]] = {}
+    problem = TopicLatticeError("There is nothing to read; name a file or folder.")
+    for records in read_records(sources, options.wanted(), options.encoding):
+        roles = assign_roles(records, options)
+        lacking = [missing_column(*entry, records) for entry in roles.absent if entry[0] != "entity"]
+        if not records.count:
+            problem = TopicLatticeError(f"{records.name} holds no records; export it again.")
+        elif lacking or not (roles.texts or roles.title):
+            hint = f"{records.name} has no text column of a usual name; give --text one of {listed(records.names, 30)}."
+            problem = lacking[0] if lacking else TopicLatticeError(hint)
+            if not records.sheet:
+                raise problem
+        else:
+            for entry in roles.absent:
+                absent.setdefault(entry, []).append(missing_column(*entry, records))
+            if not (roles.texts or options.text):
+                notes.append(
+                    f"{records.name} has only titles; if a column holds the text, name it with --text."
+                )
+            tables.append(document_fields(records, roles, date_was_named=bool(options.date)))
+            mentions += entity_mentions(roles, count)
+            described.append(f"{records.name}: {roles.describe()}.")
+            notes += records.notes
+            count += records.count
+            continue
+        notes.append(f"Skipped: {problem}")
+    if not tables:
+        raise problem
+    del records, roles  # the raw columns
+    for errors in absent.values():  # an entity column need not be in every file
+        if len(errors) == len(tables):
+            raise errors[0]
+        notes += map(str, errors)
+
+    entities, links, unused = resolve_entities(mentions, aliases)
+    files = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    corpus, reused = join_records(Corpus(pd.concat(tables, ignore_index=True), entities, links), files)
+    if unused:
+        notes.append(f"Aliases that match no entity ({len(unused):,}): {listed(unused, 3)}.")
+    if reused:
+        notes.append(
+            f"Documents that got a new id, as a different one has theirs ({len(reused):,}): {listed(reused, 3)}."
+        )
+    documents = corpus.documents
+    return corpus, LoadReport(
+        records=count,
+        duplicates=count - len(documents),
+        without_text=int((documents["text"] == "").sum()),
+        without_date=int(documents["year"].isna().sum()),
+        entities=dict(Counter(corpus.entities["kind"].tolist())),
+        roles=described,
+        notes=notes,
     )
-    kinds = {"authors": "author", "journal": "venue"}
-    names = pd.concat(
-        pd.DataFrame({"kind": kinds.get(c, c), "name": table[c].str.split(";").explode().str.strip()})
-        for c in options.entities or [c for c in ("authors", "author", "venue", "journal") if c in table]
-    ).query("name != ''")
-    groups = names.groupby(["kind", "name"])
-    links = np.unique(np.column_stack([groups.ngroup(), names.index]), axis=0).astype(np.int32)
-    return Corpus(documents, groups.size().index.to_frame(index=False), links), LoadReport(len(table))
-
-
-def _table(source: str | Path | pd.DataFrame) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return source
-    if ".jsonl" in Path(source).suffixes:
-        return pd.read_json(source, lines=True, dtype=False, convert_dates=False).fillna("")
-    return pd.read_csv(source, dtype=str, keep_default_na=False)

@@ -1,0 +1,1 @@
+"""From records to a corpus: column roles, years, entities and duplicates."""

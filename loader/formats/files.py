@@ -1,0 +1,181 @@
+"""The one place that opens input files, unpacks them and turns their bytes into text."""
+
+import codecs
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path, PurePath
+from typing import IO
+
+import webencodings
+from xopen import xopen
+
+from topiclattice.analysis.errors import TopicLatticeError
+
+MAX_UNPACKED = 4_000_000_000  # bytes of one file
+MAX_FIELD = 50_000_000  # characters of one cell or text
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_CHUNK = 1 << 18
+
+
+@contextmanager
+def reading(name: str, form: str) -> Iterator[None]:
+    """Around a call to a library's parser, each of which has its own many errors for a damaged file."""
+    try:
+        yield
+    except (TopicLatticeError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+        raise TopicLatticeError(f"{name} cannot be read as {form} ({cause}); check the file.") from error
+
+
+def shown(value: str) -> str:
+    """A user's value, short and on one line, for a message."""
+    return repr(value if len(value) <= 60 else value[:57] + "...")
+
+
+def listed(values: list[str], most: int = 12) -> str:
+    return ", ".join(map(shown, values[:most])) + (", ..." if len(values) > most else "")
+
+
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED:
+        raise TopicLatticeError(
+            f"{name} unpacks to more than the limit of {MAX_UNPACKED:,} bytes; split it into several files."
+        )
+
+
+def check_field(name: str, size: int) -> None:
+    if size > MAX_FIELD:
+        raise TopicLatticeError(
+            f"{name} has a field or line over the limit of {MAX_FIELD:,} characters; split that text."
+        )
+
+
+def suffix_of(path: str | Path) -> str:
+    """The extension that names the format: `.csv` for `papers.CSV.gz`."""
+    lower = PurePath(str(path).lower())
+    return lower.with_suffix("").suffix if lower.suffix in COMPRESSED else lower.suffix
+
+
+@dataclass(frozen=True)
+class File:
+    """A file on disk or in a zip archive. Each method reads it afresh, unpacked."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    encoding: str | None = None
+    inner: str | None = None  # its path below the folder or archive that the user named
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @cached_property
+    def magic(self) -> bytes:
+        return next(self._unpacked(), b"")[:8]
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, by which a format is recognised."""
+        return next((text for text in self._decoded() if text), "").lstrip()
+
+    def binary(self) -> io.BytesIO:
+        content = io.BytesIO()
+        content.writelines(self._chunks())
+        if self.magic.startswith(b"PK"):  # workbooks and .npz files are zip archives
+            with reading(self.name, "an archive"), zipfile.ZipFile(content) as archive:
+                check_unpacked(self.name, sum(member.file_size for member in archive.infolist()))
+        content.seek(0)
+        return content
+
+    def text(self) -> str:
+        return "".join(self._decoded())
+
+    def lines(self) -> Iterator[str]:
+        """Lines with their ends. Unlike `splitlines`, only CR and LF end one."""
+        rest = ""
+        for text in self._decoded():
+            if "\n" not in text:
+                rest += text
+                check_field(self.name, len(rest))
+                continue
+            *whole, rest = (rest + text).split("\n")
+            yield from [line + "\n" for line in whole]
+        if rest:
+            yield rest
+
+    def _decoded(self) -> Iterator[str]:
+        try:
+            codec = codecs.lookup(self.encoding or "utf-8")
+            b"".decode(codec.name) + " ".encode(codec.name).hex()  # refuses codecs that are not for text
+        except (LookupError, ValueError):
+            raise TopicLatticeError(
+                f"Unknown encoding {self.encoding!r}; give --encoding a name such as cp1252 or utf-16."
+            ) from None
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        try:
+            texts, _ = webencodings.iter_decode(self._chunks(), webencodings.Encoding("", codec), "strict")
+            yield from map(newlines.decode, texts)
+        except UnicodeError:
+            raise TopicLatticeError(
+                f"{self.name} is not {codec.name} text; name its encoding with --encoding "
+                "(Western Windows programs write cp1252)."
+            ) from None
+        yield newlines.decode("", final=True)
+
+    def _chunks(self) -> Iterator[bytes]:
+        size, ahead = 0, MAX_UNPACKED // 4
+        for chunk in self._unpacked():
+            if size <= ahead < size + len(chunk):  # measure a large file before it fills the memory
+                total = 0
+                for piece in self._unpacked():
+                    check_unpacked(self.name, total := total + len(piece))
+            size += len(chunk)
+            yield chunk
+
+    def _unpacked(self) -> Iterator[bytes]:
+        with reading(self.name, "a file"), self.open() as raw, xopen(raw, "rb", threads=0) as stream:
+            yield from iter(partial(stream.read, _CHUNK), b"")
+
+
+def files_at(path: str | Path, encoding: str | None = None) -> list[File]:
+    """The file at `path`, or those in that folder or zip archive but for hidden ones."""
+    path = Path(path).expanduser()
+    with reading(str(path), "a file"):
+        if not path.exists():
+            raise TopicLatticeError(f"{path} does not exist; check the path.")
+        if path.is_dir():
+            openers = {
+                found.relative_to(path).as_posix(): partial(found.open, "rb")
+                for found in path.rglob("*")
+                if found.is_file()
+            }
+        elif path.suffix.lower() == ".zip":
+            archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            check_unpacked(str(path), sum(member.file_size for member in members))
+            openers = {member.filename: partial(archive.open, member) for member in members}
+        elif path.is_file():
+            return [File(str(path), partial(path.open, "rb"), encoding)]
+        else:
+            raise TopicLatticeError(f"{path} is a pipe or device; save its content to a file first.")
+    files = [
+        File(f"{path}/{inner}", openers[inner], encoding, inner)
+        for inner in sorted(openers)
+        if not any(part.startswith((".", "~$", "__MACOSX")) for part in inner.split("/"))
+    ]
+    if not files:
+        raise TopicLatticeError(f"{path} holds no files; check the path.")
+    return files
+
+
+def file_at(path: str | Path, encoding: str | None = None) -> File:
+    first, *others = files_at(path, encoding)
+    if others:
+        raise TopicLatticeError(f"{path} holds {len(others) + 1} files; name one of them.")
+    return first

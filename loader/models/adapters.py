@@ -1,0 +1,184 @@
+"""Fitted objects of other libraries, read through their attributes so that none of them is imported."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.model import TopicModel
+from topiclattice.analysis.weights import scaled_model
+from topiclattice.loader.models.assembly import distributions
+
+Ids = Sequence[str] | None
+
+
+def _dense(table: Any) -> NDArray[np.float64]:
+    return np.array(table.toarray() if hasattr(table, "toarray") else table, np.float64)
+
+
+def _poles(weights: Any, components: Any) -> tuple[Any, NDArray[np.float64]]:
+    """Each signed axis as two topics: its positive pole, then its negative one."""
+
+    def split(table: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.stack([table.clip(min=0), (-table).clip(min=0)], axis=-1).reshape(len(table), -1)
+
+    return None if weights is None else split(_dense(weights)), split(_dense(components).T).T
+
+
+def from_sklearn(
+    fitted: Any,
+    *,
+    vectorizer: Any = None,
+    texts: Iterable[str] | None = None,
+    matrix: Any = None,
+    vocabulary: Sequence[str] | None = None,
+    ids: Ids = None,
+) -> TopicModel:
+    if hasattr(fitted, "steps"):  # a pipeline that ends in the topic model
+        vectorizer, fitted = fitted[:-1], fitted[-1]
+    if not hasattr(fitted, "components_"):
+        raise TopicLatticeError(
+            f"This {type(fitted).__name__} has no components_; pass a fitted topic model."
+        )
+    if vectorizer is None and (vocabulary is None or texts is not None):
+        raise TopicLatticeError("A scikit-learn model does not know its terms; pass vectorizer=.")
+    if matrix is None and texts is not None:
+        matrix = vectorizer.transform(texts)
+    components, weights = fitted.components_, None
+    if matrix is not None:
+        if np.shape(matrix)[1:] != components.shape[1:]:
+            raise TopicLatticeError(
+                f"The matrix has shape {np.shape(matrix)}, but the model has {components.shape[1]:,} terms; "
+                "use the vectorizer that it was fitted with."
+            )
+        weights = fitted.transform(matrix)
+        weights[np.asarray(abs(matrix).sum(axis=1)).ravel() == 0] = 0  # LDA gives these its prior
+    if hasattr(fitted, "doc_topic_prior_"):  # LDA's components are counts, but its weights shares
+        components = distributions(components)
+    elif (components < 0).any():
+        weights, components = _poles(weights, components)
+    terms = vectorizer.get_feature_names_out() if vocabulary is None else vocabulary
+    return scaled_model(weights, components, terms, source="scikit-learn", ids=ids)
+
+
+def from_gensim(fitted: Any, *, corpus: Iterable[Any] | None = None, ids: Ids = None) -> TopicModel:
+    if not hasattr(fitted, "get_topics"):
+        raise TopicLatticeError(
+            f"A gensim {type(fitted).__name__} has no topics; pass an LDA, NMF, HDP or LSI model."
+        )
+    components = fitted.get_topics()
+    weights = None
+    if corpus is not None:
+        rows = []
+        for bow in corpus:
+            if len(bow) and isinstance(bow[0], str):
+                raise TopicLatticeError("corpus= holds words; pass bags of words, from dictionary.doc2bow.")
+            rows.append(row := np.zeros(len(components)))
+            if not len(bow):  # which would get the prior
+                continue
+            full = hasattr(fitted, "get_document_topics")
+            for topic, weight in (
+                fitted.get_document_topics(bow, minimum_probability=0) if full else fitted[bow]
+            ):
+                row[topic] = weight
+        weights = np.reshape(rows, (len(rows), len(components)))
+    if (components < 0).any():
+        weights, components = _poles(weights, components)
+    vocabulary = [fitted.id2word[term] for term in range(components.shape[1])]
+    return scaled_model(weights, distributions(components), vocabulary, source="gensim", ids=ids)
+
+
+def from_bertopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids = None) -> TopicModel:
+    if fitted.topics_ is None or fitted.c_tf_idf_ is None:
+        raise TopicLatticeError("This BERTopic has no c_tf_idf_; fit it, or save it with save_ctfidf=True.")
+    first = int(-1 in fitted.topic_sizes_)  # the outliers' row comes before the topics
+    components = _dense(fitted.c_tf_idf_[first:]).clip(min=0)
+    topics, probabilities = np.asarray(fitted.topics_), fitted.probabilities_
+    if texts is not None:
+        weights = fitted.approximate_distribution(list(texts))[0]
+    elif np.ndim(probabilities) == 2:
+        weights = np.clip(probabilities[:, -len(components) :], 0, None)
+    else:
+        weights = topics[:, None] == np.arange(len(components))
+    return scaled_model(
+        weights,
+        distributions(components),
+        fitted.vectorizer_model.get_feature_names_out(),
+        names=_own_labels(fitted)[first:] if fitted.custom_labels_ else None,
+        source="bertopic",
+        ids=ids,
+        embeddings=None if fitted.topic_embeddings_ is None else fitted.topic_embeddings_[first:],
+        seen=len(topics),
+    )
+
+
+def _own_labels(fitted: Any) -> list[str | None]:
+    """Naming one topic fills `custom_labels_` with the default labels of the others."""
+    defaults = set(fitted.topic_labels_.values())
+    return [None if label in defaults else label for label in fitted.custom_labels_]
+
+
+def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids = None) -> TopicModel:
+    """From a fitted model, or from the TopicData that its `prepare_topic_data` returns."""
+    if hasattr(fitted, "topic_term_matrix"):
+        weights, components = fitted.document_topic_matrix, fitted.topic_term_matrix
+        vocabulary, labels = fitted.vocab, fitted.topic_names
+        outliers = [str(label).startswith("-1_") for label in labels]
+        classes = fitted.get("classes")
+    elif hasattr(fitted, "components_"):
+        weights = None if texts is None else fitted.transform(list(texts))
+        components, vocabulary, labels = fitted.components_, fitted.get_vocab(), fitted.topic_names
+        outliers, classes = [False] * len(labels), getattr(fitted, "classes_", None)
+    else:
+        raise TopicLatticeError(f"This {type(fitted).__name__} is not fitted; fit it first.")
+    kept = ~np.array(outliers) if classes is None else np.asarray(classes) != -1
+    components = _dense(components)[kept]
+    weights = None if weights is None else _dense(weights)[:, kept]
+    names = [
+        None if str(label).partition("_")[0].isdecimal() else label
+        for label in np.array(labels)[kept].tolist()
+    ]
+    if (weights is not None and (weights < 0).any()) or "Signal" in type(fitted).__name__:
+        weights, components = _poles(weights, components)
+        names = [name and f"{name} ({sign})" for name in names for sign in "+-"]
+    # Elsewhere a negative score only says that a term is far from the topic.
+    return scaled_model(
+        weights, distributions(components.clip(min=0)), vocabulary, names=names, source="turftopic", ids=ids
+    )
+
+
+def from_tomotopy(
+    fitted: Any, *, tokens: Iterable[Sequence[str]] | None = None, ids: Ids = None
+) -> TopicModel:
+    if not fitted.global_step:  # asking an untrained model for its topics ends the process
+        raise TopicLatticeError("This tomotopy model is not trained; call its train method first.")
+    live = [k for k in range(fitted.k) if not hasattr(fitted, "is_live_topic") or fitted.is_live_topic(k)]
+    try:
+        components = [fitted.get_topic_word_dist(k) for k in live]
+        weights = np.array([doc.get_topic_dist() for doc in fitted.docs]).reshape(len(fitted.docs), -1)[
+            :, live
+        ]
+    except (TypeError, ValueError, IndexError) as error:
+        raise TopicLatticeError(
+            f"A {type(fitted).__name__} has no plain topics; export them as tables."
+        ) from error
+    known = len(fitted.used_vocabs)  # words that were removed have the higher numbers
+    weights[[not (np.asarray(doc.words) < known).any() for doc in fitted.docs]] = 0
+    if tokens is not None:
+        added = np.array([len(words) > 0 for words in tokens])
+        if added.sum() != len(weights) and len(added) != len(weights):
+            raise TopicLatticeError(
+                f"tokens= has {added.sum():,} documents with words, the model {len(weights):,}; pass those it was given."
+            )
+        if len(added) > len(weights):
+            weights, present = np.zeros((len(added), len(live))), weights
+            weights[added] = present
+    elif ids is not None and len(ids) != len(weights):
+        raise TopicLatticeError(
+            f"There are {len(ids):,} ids for {len(weights):,} documents. tomotopy skips empty ones; pass tokens= too."
+        )
+    return scaled_model(
+        weights, distributions(components), list(fitted.used_vocabs), source="tomotopy", ids=ids
+    )

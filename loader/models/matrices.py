@@ -1,0 +1,232 @@
+"""A table of numbers with its labels, from a file or a DataFrame."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from topiclattice.analysis.context import check_size
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.loader.formats.cells import TOTAL, column_key, tidy
+from topiclattice.loader.formats.files import shown
+from topiclattice.loader.formats.tables import Row, Table
+
+Axis = Literal["topics", "documents", "terms"]
+
+_AXES: dict[Axis, str] = {
+    "topics": "topic topics topicid topicname",
+    "documents": "id doc docs document documents docid documentid paperid eid doi key file filename",
+    "terms": "term terms word words token tokens vocab vocabulary feature",
+}
+AXIS_OF = {key: axis for axis, keys in _AXES.items() for key in keys.split()}
+NUMBERED_TOPIC = re.compile(r"topic[ _.#-]*\d+", re.IGNORECASE)
+_VALUE_COLUMNS = ("weight", "beta", "gamma", "probability", "prob", "value", "count", "score", "share")
+_NUMBER = re.compile(r"[-+]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?%?")
+_DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|[\d. ]*,(\d{1,2}|\d{4,})|\d+[. ]\d{3},\d+|\d+,\d+[eE].*) ?%?")
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Labels are None where the table has none. An axis is None until it is known what it lists."""
+
+    name: str
+    values: NDArray[np.floating]
+    rows: list[str] | None = None
+    columns: list[str] | None = None
+    row_axis: Axis | None = None
+    column_axis: Axis | None = None
+    holds: Axis | None = None  # documents or terms, on whichever side
+
+    def transposed(self) -> "Matrix":
+        sides = self.columns, self.rows, self.column_axis, self.row_axis
+        return Matrix(self.name, self.values.T, *sides, self.holds)
+
+
+def counts_up(labels: list[str]) -> bool:
+    """The labels are only row or column numbers."""
+    start = int(labels[:1] == ["1"])
+    return all(label == str(number) for number, label in enumerate(labels, start))
+
+
+def read_matrix(table: Table) -> Matrix:
+    table.warn()
+    header, rows, sample = table.labelled_header(), table.rows, table.sample
+    if not _is_header(table):
+        rows, sample = chain([(len(table.above) + 1, table.header)], rows), [table.header, *sample]
+        header = [""] * len(table.header)
+    if not sample:
+        raise TopicLatticeError(f"{table.name} has a header and no rows; export it again.")
+    cells = [[tidy(row[at]) for row in sample if at < len(row)] for at in range(len(header))]
+    keys = [column_key(name) for name in header]
+    used = [at for at in range(len(header)) if any(cells[at]) or NUMBERED_TOPIC.fullmatch(header[at])]
+    if long := _long_columns({keys[at]: at for at in used}):
+        return _pivoted(table, rows, header, sample, *long)
+    labels = [at for at in used if 2 * sum(map(_is_number, cells[at])) < len(list(filter(None, cells[at])))]
+    # Only an outer column can be headed `id` or `word` without being the weights of that term.
+    named = [at for at in (used[0], used[-1], *labels) if keys[at] in AXIS_OF and _are_labels(cells[at])]
+    label = next(iter(named + labels), None)
+    if label is None and _numbers_rows(header, cells, used):
+        label = used[0]
+    columns = [at for at in used if at != label and at not in labels]
+    if numbered := [at for at in columns if NUMBERED_TOPIC.fullmatch(header[at])]:
+        # Beside `topic_0` and `topic_1`, a column such as `year` is not a topic.
+        columns = (
+            [at for at in columns if at in numbered or not all(map(_is_whole, cells[at]))]
+            if numbered[1:]
+            else columns
+        )
+    if not columns:
+        raise TopicLatticeError(f"{table.name} holds no weights; give a table of numbers.")
+    values, (names, *_) = _numbers(table, rows, header, sample, columns, [label or 0])
+    matrix = Matrix(table.name, values, columns=[header[at] for at in columns] if any(header) else None)
+    if label is None:
+        return matrix
+    if TOTAL.fullmatch(names[-1]) and np.allclose(values[:-1].sum(axis=0), values[-1], rtol=0.02, atol=0.01):
+        names, matrix = names[:-1], replace(matrix, values=values[:-1])
+    if not keys[label] and counts_up(names):
+        return matrix
+    return replace(matrix, rows=names, row_axis=AXIS_OF.get(keys[label]))
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)))
+
+
+def _is_whole(cell: str) -> bool:
+    return cell.lstrip("-").isdecimal()
+
+
+def _are_labels(cells: list[str]) -> bool:
+    """Not the weights of a term that happens to be called `word` or `document`."""
+    return len(set(cells)) == len(cells) and not any(
+        re.fullmatch(r"0[.,]\d+|[\d.,]+[eE]-\d+", c) for c in cells
+    )
+
+
+def _is_header(table: Table) -> bool:
+    first = table.header
+    if len(first) < 2 and not _is_number(first[0]):
+        return True
+    if not first[0] or column_key(first[0]) in AXIS_OF or any(c and not _is_number(c) for c in first[1:-1]):
+        return True
+    if first[-1] and not _is_number(first[-1]) and all(_is_number(row[-1].strip()) for row in table.sample):
+        return True
+    # pandas heads columns with 0, 1, 2, ...; two such cells could also be the weights of a first row.
+    numbers = [cell for cell in first if _is_number(cell)]
+    whole = all(_is_whole(cell.strip()) for row in table.sample for cell in row if _is_number(cell.strip()))
+    return (len(numbers) > 1 and counts_up(numbers) and (len(numbers) > 2 or not whole)) or not numbers
+
+
+def _numbers_rows(header: list[str], cells: list[list[str]], used: list[int]) -> bool:
+    """The first column holds numbers that are ids: it lacks a heading, or they alone are whole."""
+    first, *others = used
+    if any(header) and not header[first]:
+        return True
+    if NUMBERED_TOPIC.fullmatch(header[first]) or not (
+        _are_labels(cells[first]) and all(map(_is_whole, cells[first]))
+    ):
+        return False
+    return len(cells[first]) > 2 and any(not _is_whole(cell) for at in others for cell in cells[at])
+
+
+def _long_columns(keys: dict[str, int]) -> tuple[int, int, int, Axis] | None:
+    """The topic, label and weight columns of a table with one weight a row, as tidytext writes."""
+    keys = {key: at for key, at in keys.items() if key}
+    axes = {AXIS_OF[key]: at for key, at in keys.items() if key in AXIS_OF}
+    value = next((keys[key] for key in _VALUE_COLUMNS if key in keys), None)
+    if len(keys) > 4 or value is None or len(axes) != 2 or "topics" not in axes:
+        return None
+    topic = axes.pop("topics")
+    axis, label = axes.popitem()
+    return topic, label, value, axis
+
+
+def _pivoted(
+    table: Table,
+    rows: Iterator[Row],
+    header: list[str],
+    sample: list[list[str]],
+    topic: int,
+    label: int,
+    value: int,
+    axis: Axis,
+) -> Matrix:
+    weights, (topics, labels) = _numbers(table, rows, header, sample, [value], [topic, label])
+    numbered = all(map(_is_whole, set(topics)))
+    columns = sorted(set(topics), key=int) if numbered else list(dict.fromkeys(topics))
+    codes, names = pd.factorize(np.array(labels, object))
+    check_size(len(names), len(columns))
+    places = codes * len(columns) + pd.Index(columns).get_indexer(pd.Index(topics))
+    if (again := pd.Index(places).duplicated()).any():
+        at = int(again.argmax())
+        raise TopicLatticeError(
+            f"{table.name} has two weights for {shown(labels[at])} in topic {topics[at]}; keep one."
+        )
+    values = np.zeros((len(names), len(columns)))
+    values.flat[places] = weights[:, 0]
+    return Matrix(table.name, values, names.tolist(), columns, axis, "topics")
+
+
+def _numbers(
+    table: Table,
+    rows: Iterator[Row],
+    header: list[str],
+    sample: list[list[str]],
+    columns: list[int],
+    labels: list[int],
+) -> tuple[NDArray[np.float64], list[list[str]]]:
+    """The numbers in `columns` and the texts in `labels`, a batch of rows at a time."""
+    comma = any(
+        _DECIMAL_COMMA.fullmatch(tidy(row[at]))
+        for row in sample
+        for at in columns
+        if row[at:] and "," in row[at]
+    )
+    blocks, names = [], [list[str]() for _ in labels]
+    while batch := list(islice(rows, 1 + 100_000 // len(header))):
+        fitted = [table.fit(row, len(header)) for row in batch]
+        for texts, at in zip(names, labels, strict=True):
+            texts += [tidy(cells[at]) for cells in fitted]
+        flat = [cells[at] for cells in fitted for at in columns]
+        block = _plain_numbers(flat, comma)
+        if block is None:
+            block = np.array([_spelt_number(cell, comma) for cell in flat])
+        if not np.isfinite(block).all():
+            row, at = divmod(fault := int(np.isfinite(block).argmin()), len(columns))
+            raise TopicLatticeError(
+                f"{table.name}, line {batch[row][0]}, column {columns[at] + 1}: {shown(flat[fault])} is not a number, "
+                "or is ambiguous; write weights like 0 or 1234.5."
+            )
+        blocks.append(block.reshape(len(batch), len(columns)))
+    return np.concatenate(blocks), names
+
+
+def _plain_numbers(cells: list[str], comma: bool) -> NDArray[np.float64] | None:
+    try:
+        return None if comma else np.asarray(pa.array(cells, pa.string()).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _spelt_number(cell: str, comma: bool) -> float:
+    """NaN where the cell is no number, or could be two: is 1,234 more than a thousand?"""
+    text = unicodedata.normalize("NFKC", cell).strip()
+    scale = 100 if text.endswith("%") else 1
+    text = re.sub(r"(?<=\d) (?=\d{3})", "", text.removesuffix("%"))
+    if comma:
+        if "." in text and not re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", text):
+            return np.nan
+        text = text.replace(".", "").replace(",", ".")
+    elif re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+|,\d{3})", text):
+        text = text.replace(",", "")
+    try:
+        return float(text.replace("_", "?")) / scale
+    except ValueError:
+        return np.nan
