@@ -1,0 +1,1 @@
+"""The private Neo4j: its jars, its Java and its process."""
