@@ -1,0 +1,1 @@
+"""The graph in Neo4j: connection, schema, the one write path, and reading back."""

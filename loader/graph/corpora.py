@@ -1,0 +1,161 @@
+"""Corpora into the graph and back."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from topiclattice.loader.corpus import Corpus
+from topiclattice.loader.graph import schema
+from topiclattice.loader.graph.catalog import StoredCorpus, StoredEntity, require_published
+from topiclattice.loader.graph.connection import Connection
+from topiclattice.loader.graph.names import fold
+from topiclattice.loader.graph.write import Nodes, Write
+
+CAPTION_LENGTH = 80
+
+
+@dataclass(frozen=True)
+class CorpusNodes:
+    """What models and views attach to, by position."""
+
+    corpus: Nodes
+    documents: Nodes
+    entities: Nodes
+
+
+def fingerprint(corpus: Corpus) -> str:
+    """Equal for equal content, whichever file it came from."""
+    digest = hashlib.sha256(np.ascontiguousarray(corpus.links, np.int32).tobytes())
+    digest.update(corpus.documents["year"].to_numpy(np.int64, na_value=-(2**40)).tobytes())
+    for column in (
+        *(corpus.documents[key] for key in ("id", "title", "text")),
+        *corpus.entities.T.to_numpy(),
+    ):
+        for value in pa.array(column, pa.large_string()).cast(pa.large_binary()).to_pylist():
+            digest.update(value + b"\0")
+    return digest.hexdigest()
+
+
+def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | None = None) -> CorpusNodes:
+    """Stage a corpus, or what it adds to the stored one that its tables begin with."""
+    part = write.part()
+    stored = stored or CorpusNodes(write.nodes(schema.CORPUS, part, name=[name]), Nodes(), Nodes())
+    known_documents, known_entities = len(stored.documents.ids), len(stored.entities.ids)
+    documents, entities = corpus.documents.iloc[known_documents:], corpus.entities.iloc[known_entities:]
+    ids, titles, texts = (documents[key].tolist() for key in ("id", "title", "text"))
+    write.nodes(
+        schema.DOCUMENT,
+        part,
+        stored.documents,
+        corpus=[name] * len(ids),
+        id=ids,
+        position=documents.index.to_numpy(),
+        # Browser and the queries show the title, so a document without one gets its first words.
+        title=[title or _opening(text) or id_ for id_, title, text in zip(ids, titles, texts, strict=True)],
+        untitled=[None if title else True for title in titles],
+        text=texts,
+        year=documents["year"].to_numpy(object, na_value=None).tolist(),
+    )
+    names = entities["name"].tolist()
+    write.nodes(
+        schema.ENTITY,
+        part,
+        stored.entities,
+        corpus=[name] * len(names),
+        kind=entities["kind"].tolist(),
+        name=names,
+        position=entities.index.to_numpy(),
+        tl_name=[fold(name) for name in names],
+    )
+    links = corpus.links[corpus.links[:, 1] >= known_documents]
+    write.edges(schema.HAS_DOCUMENT, (stored.entities, links[:, 0]), (stored.documents, links[:, 1]))
+    write.on_publish(
+        "MATCH (c) WHERE elementId(c) = $corpus[0] "
+        "SET c.tl_parts = coalesce(c.tl_parts, []) + $part, c.documents = $documents, c.fingerprint = $print "
+        "WITH c MATCH (c)-[:HAS_MODEL]->(m) SET m.stale = m.documents < c.documents",
+        corpus=stored.corpus,
+        part=part,
+        documents=len(corpus.documents),
+        print=fingerprint(corpus),
+    )
+    return stored
+
+
+def _opening(text: str) -> str:
+    words = " ".join(text[: 2 * CAPTION_LENGTH].split())
+    return words if len(words) <= CAPTION_LENGTH else words[:CAPTION_LENGTH].rsplit(" ", 1)[0] + "…"
+
+
+def withdraw_corpus(write: Write, corpus: StoredCorpus) -> None:
+    """Unpublish a corpus. Its models are withdrawn on their own."""
+    write.on_publish("MATCH (c) WHERE elementId(c) = $id REMOVE c.tl_parts", id=corpus.id)
+    write.retire(corpus.parts)
+
+
+def _columns(
+    connection: Connection, match: str, columns: dict[str, str], **parameters: Any
+) -> dict[str, list[Any]]:
+    """One list per expression over the nodes `n`, by position. Pages of columns unpack fastest."""
+    lists = ", ".join(f"[n IN nodes | {value}] AS {key}" for key, value in columns.items())
+    pages = connection.read(
+        f"{match} WITH n, n.position AS position ORDER BY position "
+        f"WITH position / 5000 AS page, collect(n) AS nodes ORDER BY page RETURN {lists}",
+        **parameters,
+    )
+    return {key: [value for page in pages for value in page[key]] for key in columns}
+
+
+def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> tuple[Corpus, CorpusNodes]:
+    """The stored corpus. Without `text`, titles and texts are left empty."""
+    wanted = {"node": "elementId(n)", "id": "n.id", "year": "n.year"}
+    if text:
+        wanted |= {"title": "CASE WHEN n.untitled THEN '' ELSE n.title END", "text": "n.text"}
+    documents = _columns(
+        connection, "MATCH (n:Document) WHERE n.tl_part IN $parts", wanted, parts=stored.parts
+    )
+    entities = _columns(
+        connection,
+        "MATCH (n:Entity) WHERE n.tl_part IN $parts",
+        {
+            "node": "elementId(n)",
+            "kind": "n.kind",
+            "name": "n.name",
+            "documents": "[(n)-[:HAS_DOCUMENT]->(d) WHERE d.tl_part IN $parts | d.position]",
+        },
+        parts=stored.parts,
+    )
+    require_published(connection, stored)
+    nodes = CorpusNodes(Nodes([stored.id]), Nodes(documents.pop("node")), Nodes(entities.pop("node")))
+    links = [(entity, row) for entity, rows in enumerate(entities.pop("documents")) for row in sorted(rows)]
+    years = pd.array(documents.pop("year"), dtype="Int32")
+    table = pd.DataFrame({"title": "", "text": "", **documents}, dtype="str").assign(year=years)
+    corpus = Corpus(
+        table[["id", "title", "text", "year"]],
+        pd.DataFrame(entities, dtype="str"),
+        np.array(links, np.int32).reshape(-1, 2),
+    )
+    return corpus, nodes
+
+
+def read_members(connection: Connection, stored: StoredCorpus, entity: StoredEntity | None) -> pd.DataFrame:
+    """The `id` and `year` (NaN for none) of an entity's documents, or of all, indexed by position."""
+    match = (
+        "MATCH (e)-[:HAS_DOCUMENT]->(n) WHERE elementId(e) = $id AND"
+        if entity
+        else "MATCH (n:Document) WHERE"
+    )
+    rows = _columns(
+        connection,
+        f"{match} n.tl_part IN $parts",
+        {"position": "n.position", "id": "n.id", "year": "n.year"},
+        parts=stored.parts,
+        id=entity and entity.id,
+    )
+    require_published(connection, stored)
+    return pd.DataFrame(
+        {"id": rows["id"], "year": np.array(rows["year"], float)}, index=np.array(rows["position"], np.int64)
+    )

@@ -1,0 +1,76 @@
+"""Where merged topics came from: the MERGED_INTO edges."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from topiclattice.loader.graph import schema
+from topiclattice.loader.graph.catalog import StoredModel
+from topiclattice.loader.graph.connection import Connection
+from topiclattice.loader.graph.models import ModelNodes
+from topiclattice.loader.graph.write import Write
+
+
+class Source(NamedTuple):
+    """A model that was merged directly into another."""
+
+    id: str
+    name: str
+    seen: int
+    documents: int  # how many of the corpus's first documents it had weights for
+    kept: bool  # its term weights are still stored
+    targets: list[int]  # the merged topic of each of its topics
+
+
+def stage_lineage(
+    write: Write,
+    source: ModelNodes,
+    merged: ModelNodes,
+    targets: Sequence[int],
+    similarities: Sequence[float],
+) -> None:
+    write.edges(
+        schema.MERGED_INTO,
+        (source.topics, np.arange(len(targets))),
+        (merged.topics, targets),
+        similarity=[round(float(value), 4) for value in similarities],
+    )
+
+
+def inherit_lineage(
+    write: Write, old: StoredModel, new: ModelNodes, earlier: ModelNodes | None = None
+) -> None:
+    """Hand a model's lineage to the version that succeeds it with the same topic indices.
+
+    Where the old version lives on as the part `earlier`, its sources lead there.
+    """
+    both = "MATCH (old), (new) WHERE elementId(old) = $old AND elementId(new) = $new[0] "
+    pairs = both + "MATCH (old)-[:HAS_TOPIC]->(a) MATCH (new)-[:HAS_TOPIC]->(b {index: a.index}) "
+    moved = "[:MERGED_INTO {similarity: r.similarity}]"
+    write.on_publish(
+        both + "MATCH (old)-[:HAS_PART]->(p) CREATE (new)-[:HAS_PART]->(p) "
+        "WITH new, p MATCH (p)-[:HAS_TOPIC|HAS_CHUNK*0..1]->(n) SET n.tl_part = new.tl_part",
+        old=old.id,
+        new=new.model,
+    )
+    write.on_publish(
+        pairs + f"MATCH (s)-[r:MERGED_INTO]->(a) CREATE (s)-{moved}->(b) DELETE r",
+        old=old.id,
+        new=(earlier or new).model,
+    )
+    write.on_publish(
+        pairs + f"MATCH (a)-[r:MERGED_INTO]->(t) CREATE (b)-{moved}->(t) DELETE r", old=old.id, new=new.model
+    )
+
+
+def read_sources(connection: Connection, model: StoredModel) -> list[Source]:
+    """The direct sources, the one that saw most documents first."""
+    rows = connection.read(
+        "MATCH (m)-[:HAS_TOPIC]->(t)<-[:MERGED_INTO]-(a)<-[:HAS_TOPIC]-(s) WHERE elementId(m) = $id "
+        "WITH s, t ORDER BY a.index WITH s, collect(t.index) AS targets "
+        "RETURN elementId(s) AS id, s.name AS name, s.seen AS seen, coalesce(s.documents, 0) AS documents, "
+        "EXISTS { (s)-[:HAS_CHUNK]->() } AS kept, targets ORDER BY seen DESC, name",
+        id=model.id,
+    )
+    return [Source(**row) for row in rows]
