@@ -1,0 +1,1 @@
+"""The pipeline: one module for each kind of job that the API and the commands offer."""

@@ -1,0 +1,60 @@
+"""The main job: load, fit, analyse, store and report, published as one."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from topiclattice.jobs import loading, modelling
+from topiclattice.options import Analysing, Columns, Fitting, only
+from topiclattice.workspace import Workspace
+
+
+def run(
+    workspace: Workspace,
+    sources: Sequence[loading.Source],
+    names: tuple[str, str],
+    options: Mapping[str, Any],
+    report: Path | None,
+    replace: bool,
+) -> None:
+    (corpus_name, name), progress = names, workspace.progress
+    recipe, analysing = modelling.fit_recipe(only(options, Fitting)), only(options, Analysing)
+    corpus, lines = loading.read_files(sources, only(options, Columns), progress)
+    from topiclattice.analysis.fitting import check_fit
+    from topiclattice.jobs import reporting
+    from topiclattice.jobs.analysing import Analysis, analyze, stage_analysis
+
+    check_fit(recipe["topics"], recipe["seed"], len(corpus.documents))
+    server_is_starting = workspace.start_meanwhile()
+    if not server_is_starting:
+        workspace.catalog()  # a server that cannot be used is the only thing worth saying
+    for line in lines:
+        progress.note(line)
+    made = modelling.fit_corpus(corpus, recipe, progress) if server_is_starting else None
+
+    with workspace.writing() as (write, catalog):
+        stored = loading.make_room(write, catalog, corpus_name, corpus, replace)
+        known = modelling.is_stored(catalog, stored, name, recipe, replace)
+        if not known:
+            # The server writes the corpus while the model is fitted, and the model while views are made.
+            nodes = loading.corpus_nodes(write, stored, corpus_name, corpus)
+            made = made or modelling.fit_corpus(corpus, recipe, progress)
+            staged = modelling.stage_made(
+                write, corpus, nodes, made, name, recipe, analysing.get("threshold")
+            )
+            modelling.withdraw_namesake(write, catalog, stored, name)
+            analysis = Analysis(corpus, made.model, staged.threshold, analysing, {})
+            views = stage_analysis(write, analysis, nodes, staged.nodes, progress)
+            if report:
+                reporting.write(report, names, analysis, views, progress)
+            lines = [*modelling.describe(made, name, staged.threshold), f"Stored {len(views):,} views."]
+            lines[:0] = [] if stored else [loading.stored_line(corpus_name, corpus)]
+    if known:
+        model = catalog.model(*names)
+        lines = [f"Corpus {corpus_name!r} and model {name!r} are stored already."]
+        if model.analysis is None or not all(model.analysis.get(k) == v for k, v in analysing.items()):
+            lines.append(f"Stored {analyze(workspace, names, analysing):,} views.")
+        if report:
+            reporting.report(workspace, workspace.catalog().model(*names), report)
+    for line in lines:
+        progress.note(line)
