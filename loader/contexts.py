@@ -143,7 +143,8 @@ def _read_cross_table(table: Table) -> Context:
         if 2 in crosses:
             at = crosses.index(2)
             totals = TopicLatticeError(
-                f"{table.name}, line {row[0]}: {shown(cells[at])} under {shown(attributes[at])} is neither a cross "
+                f"{table.name}, line {row[0]}: "
+                f"{shown(cells[at])} under {shown(attributes[at])} is neither a cross "
                 "nor a blank; write X or 1, and nothing or 0."
             )
             if not TOTAL.fullmatch(name):  # a row of totals may end the table
@@ -154,7 +155,8 @@ def _read_cross_table(table: Table) -> Context:
         check_size(len(objects), len(attributes))
     if label is None and "" in spellings and table.empty_rows:
         raise TopicLatticeError(
-            f"{table.name}, line {table.empty_rows[0]}: this empty row may be an object; add a first column of names."
+            f"{table.name}, line {table.empty_rows[0]}: this empty row may be an object; "
+            "add a first column of names."
         )
     incidence = np.frombuffer(marks, np.bool_).reshape(len(objects), len(attributes))
     used = [at for at, name in enumerate(attributes) if name or incidence[:, at].any()]

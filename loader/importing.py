@@ -45,7 +45,8 @@ def read_model(paths: Sequence[str | Path], *, encoding: str | None = None) -> T
 def _read_part(file: File, parts: Parts) -> None:
     if file.magic.startswith(b"\x80") or file.suffix in (".pkl", ".pickle", ".joblib"):
         raise TopicLatticeError(
-            f"{file.name} is a pickle, which can run any code; load it yourself in Python and pass the fitted model."
+            f"{file.name} is a pickle, which can run any code; "
+            "load it yourself in Python and pass the fitted model."
         )
     if file.magic.startswith(b"\x93NUMPY") or file.suffix == ".npz":
         read_numpy(file, parts)
@@ -82,7 +83,8 @@ def adapt_model(fitted: Any, **given: Any) -> TopicModel:
     adapter = next((adapter for package, adapter in _ADAPTERS.items() if package in packages), None)
     if adapter is None:
         raise TopicLatticeError(
-            f"A {type(fitted).__name__} is not a model of scikit-learn, gensim, BERTopic, Turftopic or tomotopy; "
+            f"A {type(fitted).__name__} is not a model of scikit-learn, gensim, BERTopic, "
+            "Turftopic or tomotopy; "
             "save its weights as tables or .npz."
         )
     taken = list(inspect.signature(adapter).parameters)[1:]
@@ -121,7 +123,8 @@ def _corpus_rows(model: TopicModel, ids: list[str]) -> list[int]:
         if not (counts_up(model.ids) and count == len(ids) and (max(rows) < 0 or counts_up(ids))):
             unknown = [name for name, row in zip(model.ids, rows, strict=True) if row < 0]
             raise TopicLatticeError(
-                f"{len(unknown):,} of the model's {count:,} document ids are not in the corpus ({listed(unknown, 3)}, "
+                f"{len(unknown):,} of the model's {count:,} document ids are not in the corpus "
+                f"({listed(unknown, 3)}, "
                 f"where it has {listed(ids[:4], 3)}); load the corpus with that --id, or drop those rows."
             )
     if count not in (0, len(ids)):

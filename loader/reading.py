@@ -94,7 +94,8 @@ def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions())
         notes.append(f"Aliases that match no entity ({len(unused):,}): {listed(unused, 3)}.")
     if reused:
         notes.append(
-            f"Documents that got a new id, as a different one has theirs ({len(reused):,}): {listed(reused, 3)}."
+            f"Documents that got a new id, as a different one has theirs ({len(reused):,}): "
+            f"{listed(reused, 3)}."
         )
     documents = corpus.documents
     return corpus, LoadReport(

@@ -19,7 +19,8 @@ _USUAL = {
     "datepublished createdat created timestamp datetime",
     "id": "id eid utuniquewosid key docid documentid paperid articleid pmid identifier",
     "doi": "doi",
-    "author": "authorfullnames|authors|author|authornames|authorname|authorshipsauthordisplayname creators creator",
+    "author": "authorfullnames|authors|author|authornames|authorname|authorshipsauthordisplayname "
+    "creators creator",
     "author ids": "authorsid authorids authorid authorshipsauthorid orcids orcid",
     "venue": "venue|journal|journaltitle|journalname|sourcetitle|publicationtitle|booktitle|containertitle "
     "primarylocationsourcedisplayname venues journals conference",

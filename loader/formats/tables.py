@@ -200,7 +200,7 @@ def _delimited(file: File, known: Collection[str]) -> Iterator[Row]:
         if "limit" in str(error):
             files.check_field(file.name, files.MAX_FIELD + 1)
         raise TopicLatticeError(
-            f'{file.name}, line {line}: a quote is not closed where its field ends; '
+            f"{file.name}, line {line}: a quote is not closed where its field ends; "
             'write "" for a quote in text.'
         ) from None
 

@@ -170,14 +170,16 @@ def from_tomotopy(
         added = np.array([len(words) > 0 for words in tokens])
         if added.sum() != len(weights) and len(added) != len(weights):
             raise TopicLatticeError(
-                f"tokens= has {added.sum():,} documents with words, the model {len(weights):,}; pass those it was given."
+                f"tokens= has {added.sum():,} documents with words, the model {len(weights):,}; "
+                "pass those it was given."
             )
         if len(added) > len(weights):
             weights, present = np.zeros((len(added), len(live))), weights
             weights[added] = present
     elif ids is not None and len(ids) != len(weights):
         raise TopicLatticeError(
-            f"There are {len(ids):,} ids for {len(weights):,} documents. tomotopy skips empty ones; pass tokens= too."
+            f"There are {len(ids):,} ids for {len(weights):,} documents. tomotopy skips empty ones; "
+            "pass tokens= too."
         )
     return scaled_model(
         weights, distributions(components), list(fitted.used_vocabs), source="tomotopy", ids=ids

@@ -74,6 +74,7 @@ def _add(name: str, arrays: Mapping[str, Any], parts: Parts, unnamed: bool) -> N
                 parts.embeddings = value
     if not (found or others or parts.lists):
         raise TopicLatticeError(
-            f"{name} holds no model ({listed(list(arrays)) or 'no named arrays'}); name its arrays theta, phi and vocab."
+            f"{name} holds no model ({listed(list(arrays)) or 'no named arrays'}); "
+            "name its arrays theta, phi and vocab."
         )
     parts.matrices += found or others

@@ -48,7 +48,8 @@ def assemble(parts: Parts) -> TopicModel:
         matrices = [*matrices, parts.top_terms]
     if not 0 < len(matrices) <= 2:
         raise TopicLatticeError(
-            f"Found {len(matrices)} tables of weights ({listed([matrix.name for matrix in matrices]) or 'none'}); "
+            f"Found {len(matrices)} tables of weights "
+            f"({listed([matrix.name for matrix in matrices]) or 'none'}); "
             "give one of documents by topics, one of topics by terms, or both."
         )
     matrices = [_without_outliers(matrix) for matrix in _topics_across(matrices)]

@@ -79,7 +79,8 @@ def _matrix(file: File, form: str, axis: Axis, parse: Callable[[str], Iterable[E
                 rows.extend([labels.setdefault(label, len(labels))] * (len(topics) - len(rows)))
         except (ValueError, IndexError, OverflowError):
             raise TopicLatticeError(
-                f"{file.name}, line {number}: {shown(line)} is not a line of MALLET's {form}; write the file again."
+                f"{file.name}, line {number}: {shown(line)} is not a line of MALLET's {form}; "
+                "write the file again."
             ) from None
     if not topics or np.min(topics) < 0 or np.max(topics) >= 100_000:
         raise TopicLatticeError(

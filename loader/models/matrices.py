@@ -201,7 +201,8 @@ def _numbers(
         if not np.isfinite(block).all():
             row, at = divmod(fault := int(np.isfinite(block).argmin()), len(columns))
             raise TopicLatticeError(
-                f"{table.name}, line {batch[row][0]}, column {columns[at] + 1}: {shown(flat[fault])} is not a number, "
+                f"{table.name}, line {batch[row][0]}, column {columns[at] + 1}: "
+                f"{shown(flat[fault])} is not a number, "
                 "or is ambiguous; write weights like 0 or 1234.5."
             )
         blocks.append(block.reshape(len(batch), len(columns)))
