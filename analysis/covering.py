@@ -1,7 +1,4 @@
-"""A greedy covering of a view's concepts by motifs.
-
-After Hirth, Horn, Stumme and Hanika, "Automatic textual explanations of concept lattices".
-"""
+"""A greedy covering of a view's concepts by motifs: which of them explain most."""
 
 import heapq
 from collections.abc import Collection, Iterator
@@ -9,7 +6,7 @@ from itertools import accumulate, pairwise
 from operator import and_
 from typing import NamedTuple
 
-from topiclattice.analysis.motifs import motif_columns, view_rows
+from topiclattice.analysis.motifs import motif_columns
 from topiclattice.analysis.view import Motif, View
 
 # Among motifs that account for as many concepts, take the type that says most.
@@ -46,8 +43,9 @@ def covering(view: View, *, first: Collection[int] = ()) -> Iterator[Pick]:
     A motif accounts for the closures of the sets in its family. The motifs at the positions `first`
     are used up before any other. The picks end when no motif adds a concept.
     """
-    columns = motif_columns(view_rows(view))
-    position = {intent: concept for concept, intent in enumerate(view.intents)}
+    rows = view.motif_rows()
+    columns = motif_columns(rows)
+    position = dict(zip(rows, (concept for concept, size in enumerate(view.sizes) if size), strict=True))
     # An extent's last row is its closure, and the empty extent belongs to the empty bottom concept.
     closure = [view.sizes.index(0) if 0 in view.sizes else 0, *(position[tuple(r)] for r in columns.rows)]
     heap = []

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from topiclattice.analysis.columns import Columns, Work, bits, take
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.motif_search import Attributes, Graph
-from topiclattice.analysis.motifs import MOTIF_LIMIT, view_rows
+from topiclattice.analysis.motifs import MOTIF_LIMIT
 from topiclattice.analysis.view import View
 
 
 def _of_length(graph: Graph, length: int, work: Work) -> Iterator[Attributes]:
     for first in graph:
         later = -1 << first + 1
-        stack = [((first, second), later ^ 1 << second) for second in bits(graph[first] & later)]
-        path: Attributes
+        stack: list[tuple[Attributes, int]] = [
+            ((first, a), later ^ 1 << a) for a in bits(graph[first] & later)
+        ]
         while stack:
             path, free = stack.pop()
             # Of a cycle's two directions, take the one whose second attribute is less than its last.
@@ -34,7 +35,7 @@ def cycles(view: View, max_length: int, *, limit: int = MOTIF_LIMIT) -> tuple[li
     """
     if max_length < 3:
         raise TopicLatticeError(f"A cycle cannot have {max_length} attributes: give a length of 3 or more.")
-    columns = Columns(view_rows(view))
+    columns = Columns(view.motif_rows())
     graph, work = columns.neighbours, Work(limit, columns)
     lengths = range(3, min(max_length, len(graph)) + 1)
     found, complete = take((cycle for n in lengths for cycle in _of_length(graph, n, work)), limit)

@@ -62,18 +62,24 @@ class _Writer:
 
     def overview(self) -> str:
         view = self.view
-        sizes = {a: self.shown([a]) for a in sorted({a for intent in view.intents for a in intent})}
-        leading = sorted((a for a in sizes if sizes[a]), key=lambda a: -sizes[a])[:3]
+        sizes = {a: self.shown([a]) for a in sorted({a for row in view.motif_rows() for a in row})}
+        leading = sorted(sizes, key=lambda a: -sizes[a])[:3]
+        scope = f"the view's {self.objects(view.objects)}"
+        if view.zoom is not None:
+            scope = f"the {self.objects(view.objects)} of {self.name(view.zoom)}"
+        other = "" if view.zoom is None else "other "
         if not leading:
-            return f"No {self.kind} is left in this view."
-        if view.noun == "terms":  # every topic has as many terms, so only the shared ones tell something
+            return f"No {other}{self.kind} is left in this view."
+        if (
+            view.noun == "terms" and view.zoom is None
+        ):  # every topic has as many terms, so only the shared ones tell something
             shared = sum(pattern.size for pattern in view.patterns if len(pattern.attributes) > 1)
             return (
                 f"Of {self.objects(view.objects)}, {shared:,} belong{'s' * (shared == 1)} to several topics."
             )
         counted = _listed([f"{self.name(a)} ({sizes[a]:,})" for a in leading])
         subject = f"{self.kind}s are" if len(leading) > 1 else f"{self.kind} is"
-        return f"Among the view's {self.objects(view.objects)}, the most frequent {subject} {counted}."
+        return f"Among {scope}, the most frequent {other}{subject} {counted}."
 
     def nominal(self, motif: Motif) -> str:
         attributes = sorted(motif.attributes, key=lambda a: -self.shown([a]))
@@ -175,9 +181,7 @@ def describe_motifs(view: View) -> dict[str, Any]:
     evidence = writer.evidence
     near, cut = near_motifs(view, evidence=evidence) if view.motifs else ([], [])
 
-    def named(attributes: Iterable[int]) -> list[str]:
-        return [view.attributes[a] for a in attributes]
-
+    named = view.names
     return {
         "motifs": [
             {

@@ -19,7 +19,7 @@ from typing import Literal
 from topiclattice.analysis import motif_search
 from topiclattice.analysis.columns import Columns, Work, take
 from topiclattice.analysis.motif_search import Attributes
-from topiclattice.analysis.view import Motif, MotifType, View
+from topiclattice.analysis.view import Motif, MotifType
 
 MOTIF_LIMIT = 10_000  # per type
 
@@ -37,11 +37,6 @@ LEAST_SIZE: dict[MotifType, int] = {
     "contranominal": 3,
     "crown": 4,
 }
-
-
-def view_rows(view: View) -> list[Attributes]:
-    """The intents that motifs are read from. An empty concept is no evidence of any combination."""
-    return [intent for intent, size in zip(view.intents, view.sizes, strict=True) if size]
 
 
 def motif_columns(rows: Sequence[Attributes]) -> Columns:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from topiclattice.analysis.columns import Columns, Work, bits, take
 from topiclattice.analysis.motif_search import Attributes, kernel_graphs
-from topiclattice.analysis.motifs import MOTIF_LIMIT, motif_columns, view_rows
+from topiclattice.analysis.motifs import MOTIF_LIMIT, motif_columns
 from topiclattice.analysis.view import MotifType, View
 from topiclattice.analysis.witnesses import Evidence
 
@@ -73,7 +73,7 @@ def near_motifs(
 
     The second result names the types whose list is incomplete, as in `find_motifs`.
     """
-    columns, evidence = motif_columns(view_rows(view)), evidence or Evidence(view)
+    columns, evidence = motif_columns(view.motif_rows()), evidence or Evidence(view)
     stars, all_stars = take(_near_contranominal(columns, Work(limit, columns)), limit)
     paths, all_paths = take(_near_crowns(columns, Work(limit, columns)), limit)
     sizes: dict[Attributes, int] = {}

@@ -1,7 +1,7 @@
 """Whether some attributes, given as their extents, form one of the five standard scales.
 
-After Hirth, Horn, Stumme and Hanika, "Ordinal motifs in lattices". Each test takes time linear in
-the number of attributes, and none builds the lattice. No extent may be empty.
+Each test takes time linear in the number of attributes, and none builds the lattice. No extent may
+be empty.
 """
 
 from collections.abc import Callable, Sequence
@@ -62,7 +62,7 @@ def is_crown(extents: Sequence[int]) -> bool:
     return bool(first & path[0] and first & path[-1]) and not any(first & inner for inner in path[1:-1])
 
 
-TESTS: dict[MotifType, Callable[[Sequence[int]], bool]] = {
+_TESTS: dict[MotifType, Callable[[Sequence[int]], bool]] = {
     "nominal": is_nominal,
     "ordinal": is_ordinal,
     "interordinal": is_interordinal,
@@ -72,6 +72,26 @@ TESTS: dict[MotifType, Callable[[Sequence[int]], bool]] = {
 
 
 def is_motif(columns: Columns, motif: Motif) -> bool:
-    """Whether these rows show the motif, maximal or not: its type, its order and its support."""
+    """Whether these rows show the motif in its order, maximal or not.
+
+    Support counts for nominal motifs alone, where it tells attributes that meet from ones that never do.
+    """
     extents = [columns.extents.get(attribute, 0) for attribute in motif.attributes]
-    return all(extents) and bool(reduce(and_, extents)) == motif.supported and TESTS[motif.type](extents)
+    if not all(extents) or (motif.type == "nominal" and bool(extents[0] & extents[1]) != motif.supported):
+        return False
+    return _TESTS[motif.type](extents)
+
+
+def scale_rows(motif: Motif) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """The proper subsets that a motif needs as rows, each with the next larger set of its family."""
+    order = motif.attributes
+    if motif.type == "nominal":
+        return [((attribute,), order) for attribute in order]
+    if motif.type == "crown":
+        return [(edge, order) for edge in pairwise((*order, order[0]))]
+    if motif.type == "contranominal":
+        return [(order[:i] + order[i + 1 :], order) for i in reversed(range(len(order)))]
+    rows = [(order[:end], order[: end + 1]) for end in range(1, len(order))]
+    if motif.type == "interordinal":
+        rows += [(order[start:], order[start - 1 :]) for start in range(1, len(order))]
+    return rows

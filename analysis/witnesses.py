@@ -1,10 +1,10 @@
 """The documents or terms behind a motif, and the real count of any combination of attributes."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from topiclattice.analysis.columns import Columns
+from topiclattice.analysis.scales import scale_rows
 from topiclattice.analysis.view import Motif, View
 
 EXAMPLES = 3
@@ -18,32 +18,17 @@ class Witness(NamedTuple):
     examples: tuple[str, ...]
 
 
-def _parts(motif: Motif) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
-    """The proper subsets that a motif needs as rows, each with the next larger set of its scale."""
-    order = motif.attributes
-    if motif.type == "nominal":
-        return [((attribute,), order) for attribute in order]
-    if motif.type == "crown":
-        return [(edge, order) for edge in pairwise((*order, order[0]))]
-    if motif.type == "contranominal":
-        return [(order[:i] + order[i + 1 :], order) for i in reversed(range(len(order)))]
-    parts = [(order[:end], order[: end + 1]) for end in range(1, len(order))]
-    if motif.type == "interordinal":
-        parts += [(order[start:], order[start - 1 :]) for start in range(1, len(order))]
-    return parts
-
-
 class Evidence:
     """A view's patterns, indexed. A set of patterns is an integer with one bit for each."""
 
     def __init__(self, view: View) -> None:
         # The plainest patterns first: they give the examples, and those outside the core are a prefix.
-        self._patterns = sorted(view.patterns, key=lambda pattern: len(pattern.attributes))
-        self._columns = Columns([pattern.attributes for pattern in self._patterns])
-        outside = sum(len(pattern.attributes) < view.parameters.core[0] for pattern in self._patterns)
+        self.patterns = sorted(view.patterns, key=lambda pattern: len(pattern.attributes))
+        self._columns = Columns([pattern.attributes for pattern in self.patterns])
+        outside = sum(len(pattern.attributes) < view.parameters.core[0] for pattern in self.patterns)
         self.core = self._columns.every_row >> outside << outside
         # One set per binary digit of the sizes, so that a count need not visit the patterns.
-        sizes = [pattern.size for pattern in reversed(self._patterns)]
+        sizes = [pattern.size for pattern in reversed(self.patterns)]
         self._digits = [
             int("".join(["01"[size >> digit & 1] for size in sizes]), 2)
             for digit in reversed(range(max(sizes, default=0).bit_length()))
@@ -70,7 +55,7 @@ class Evidence:
             rest = patterns
             for _ in range(EXAMPLES):
                 if rest and len(examples) < EXAMPLES:
-                    examples += self._patterns[(rest & -rest).bit_length() - 1].examples
+                    examples += self.patterns[(rest & -rest).bit_length() - 1].examples
                     rest &= rest - 1
             self._described[patterns] = self.size(patterns), examples[:EXAMPLES]
         return self._described[patterns]
@@ -79,7 +64,7 @@ class Evidence:
         """Who makes each part of the motif: a crown's edges in order, say. Last, who supports it."""
         whole = self.holding(motif.attributes)
         found = []
-        for part, larger in _parts(motif):
+        for part, larger in scale_rows(motif):
             further = whole if larger is motif.attributes else self.holding(larger)
             found.append(Witness(part, *self._describe(self.holding(part) & self.core & ~further)))
         if motif.supported:

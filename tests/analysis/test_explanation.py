@@ -15,7 +15,7 @@ from topiclattice.analysis.covering import covering
 from topiclattice.analysis.cycles import cycles
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.explanation import describe_motifs, explain
-from topiclattice.analysis.motifs import find_motifs, view_rows
+from topiclattice.analysis.motifs import find_motifs
 from topiclattice.analysis.near_motifs import near_motifs
 from topiclattice.analysis.view import Motif, Parameters, Pattern
 from topiclattice.analysis.witnesses import Evidence
@@ -25,7 +25,7 @@ any_rows = st.one_of(random_rows(6), *(planted_rows(kind, 6).map(lambda drawn: d
 
 def view_of(rows, min_size=1, mode="maximal", **fields):
     view = naive_view(rows, min_size=min_size, **fields)
-    return replace(view, motifs=find_motifs(view_rows(view), mode)[0])
+    return replace(view, motifs=find_motifs(view.motif_rows(), mode)[0])
 
 
 def holding(rows, attributes):
@@ -37,7 +37,7 @@ def test_witnesses_are_the_objects_that_make_each_part_of_a_motif(rows, min_size
     view = view_of(rows, min_size, "all")
     evidence = Evidence(view)
     for motif in view.motifs:
-        sets, witnesses = family(view_rows(view), motif.attributes), evidence.witnesses(motif)
+        sets, witnesses = family(view.motif_rows(), motif.attributes), evidence.witnesses(motif)
         assert family([w.attributes for w in witnesses], motif.attributes) | {frozenset()} == sets | {
             frozenset()
         }
@@ -57,7 +57,7 @@ def test_witnesses_are_the_objects_that_make_each_part_of_a_motif(rows, min_size
 def test_near_motifs_are_those_that_one_more_row_completes(rows, dropped, min_size):
     rows = rows[:dropped] + rows[dropped + 1 :] + [()]
     view = view_of(rows, min_size)
-    intents, expected = view_rows(view), set()
+    intents, expected = view.motif_rows(), set()
     for subset in subsets(intents):
         sets = family(intents, subset)
         for row in subsets([subset]):

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations, permutations
 
 import pytest
@@ -14,10 +15,12 @@ from naive_motifs import (
     scale_rows,
 )
 
+from topiclattice.analysis.analyze import make_view
 from topiclattice.analysis.columns import Columns
 from topiclattice.analysis.motifs import find_motifs
 from topiclattice.analysis.scales import is_motif
 from topiclattice.analysis.view import Motif
+from topiclattice.loader.contexts import read_context
 
 
 def assert_as_defined(rows):
@@ -54,8 +57,9 @@ def test_a_single_motif_is_recognised_in_its_order_only(kind, data):
         for order in permutations(columns.extents, size):
             sets = family(rows, order) | ({frozenset()} if kind == "ordinal" else set())
             supported = any(set(order) <= set(row) for row in rows)
-            assert is_motif(columns, Motif(kind, order, supported)) == (sets == scale(kind, order))
-            assert not is_motif(columns, Motif(kind, order, not supported))
+            expected = sets == scale(kind, order)
+            assert is_motif(columns, Motif(kind, order, supported)) == expected
+            assert is_motif(columns, Motif(kind, order, not supported)) == (expected and kind != "nominal")
 
 
 @pytest.mark.parametrize("kind", LEAST)
@@ -99,3 +103,46 @@ def test_a_search_that_runs_out_of_steps_is_marked_and_right_so_far(monkeypatch)
     found, incomplete = find_motifs(rows, "maximal")
     assert "contranominal" in incomplete
     assert set() < set(found) < set(whole)
+
+
+def motifs_of(path, mode="maximal", core=(0, 0), min_support=0):
+    view = make_view(read_context(path), core=core, min_support=min_support, motifs=mode)
+    assert view.incomplete == []
+    return [motif._replace(attributes=view.names(motif.attributes)) for motif in view.motifs]
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "counts"),
+    [
+        ("livingbeings_en", "all", [25, 24, 8, 4, 0]),
+        ("livingbeings_en", "maximal", [16, 6, 8, 4, 0]),
+        ("bodiesofwater_en", "all", [6, 4, 1, 1, 0]),
+        ("bodiesofwater_en", "maximal", [6, 4, 1, 1, 0]),
+        ("seasoningplanner_de", "all", [2305, 12, 3952, 2219, 614]),
+        ("seasoningplanner_de", "maximal", [527, 12, 2549, 1288, 614]),
+    ],
+)
+def test_motif_counts_of_public_contexts(data, name, mode, counts):
+    found = Counter(motif.type for motif in motifs_of(data / "contexts" / f"{name}.cxt", mode))
+    assert [found[kind] for kind in LEAST] == counts
+
+
+def test_the_icebergs_of_the_paper(data):
+    def shapes(name):
+        found = motifs_of(data / "ssh21" / name, core=(2, 8), min_support=0.03)
+        return Counter((motif.type, len(motif.attributes)) for motif in found)
+
+    nejdl, recsys = shapes("nejdl.cxt"), shapes("recsys.cxt")
+    assert nejdl["contranominal", 3] == 9
+    assert {shape: n for shape, n in recsys.items() if shape[0] in ("contranominal", "ordinal")} == {
+        ("ordinal", 2): 3
+    }
+
+
+def test_the_geometric_structure_of_figure_13(data):
+    found = motifs_of(data / "ssh21" / "terms_from_figure13.cxt")
+    triples = [motif.attributes for motif in found if motif.type == "contranominal"]
+    assert [len(triple) for triple in triples] == [3] * 8
+    most = Counter(name for triple in triples for name in triple).most_common(2)
+    assert most == [("Semantic Web", 5), ("Matrix Methods", 4)]
+    assert Counter(len(m.attributes) for m in found if m.type == "crown") == {4: 5, 5: 3, 6: 3, 7: 1}
