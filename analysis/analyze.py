@@ -8,10 +8,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from topiclattice.analysis.context import Context, find_attribute, row_numbers
+from topiclattice.analysis.context import Context, row_numbers
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 from topiclattice.analysis.lattice import DistinctRows, unpack
 from topiclattice.analysis.motifs import find_motifs
+from topiclattice.analysis.names import find_topic
 from topiclattice.analysis.periods import Periods, checked_periods, concepts_by_period, period_ranges
 from topiclattice.analysis.reduction import reduce_context
 from topiclattice.analysis.rules import exact_implications, luxenburger_basis
@@ -70,19 +71,22 @@ def zoom(
     view, with the `options` of `make_view`; by default that leaves out only empty rows and columns.
     """
     if isinstance(source, Context):
-        attribute = find_attribute(source.attributes, attribute)
+        attribute = find_topic(attribute, source.attributes)
         name = source.attributes[attribute]
         reduced = {"core": (1, 1), "min_support": 0} | {k: v for k, v in options.items() if v is not None}
         [view] = entity_views(source, [np.arange(len(source.incidence))], motifs="none", **reduced)
+    elif source.zoom is not None:
+        raise TopicLatticeError("This view is a zoom already; zoom in on the view that it came from.")
     elif options:
         raise TopicLatticeError(
             f"A view keeps its values; zoom in on its context to set {', '.join(options)}."
         )
     else:
         view, name = source, f"Topic {attribute}"
-        if isinstance(attribute, str):
-            position = find_attribute(view.attributes, attribute)
+        if attribute in view.attributes or not str(attribute).isdecimal():
+            position = find_topic(attribute, view.attributes)
             attribute, name = view.columns[position], view.attributes[position]
+        attribute = int(attribute)
     focus = view.columns.index(attribute) if attribute in view.columns else -1
     kept = [concept for concept, intent in enumerate(view.intents) if focus in intent]
     if not kept or not view.sizes[kept[0]]:
@@ -107,6 +111,7 @@ def zoom(
         periods=periods,
         undated=[view.undated[concept] for concept in kept] if view.undated else [],
         zoom=focus,
+        trust=None,
     )
     return _derive(zoomed, motifs)
 

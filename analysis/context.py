@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from topiclattice.analysis.errors import TopicLatticeError
 
@@ -22,7 +21,7 @@ class Context:
     objects: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
-        incidence = _crosses(self.incidence)
+        incidence = crosses(self.incidence)
         object.__setattr__(self, "incidence", incidence)
         rows, columns = incidence.shape
         if len(self.attributes) != columns:
@@ -69,7 +68,8 @@ def check_size(objects: int, attributes: int) -> None:
         )
 
 
-def _crosses(table: NDArray[np.generic]) -> NDArray[np.bool_]:
+def crosses(table: ArrayLike) -> NDArray[np.bool_]:
+    """A table of 0 and 1 as a bool array. Anything else is an error."""
     try:
         table = np.asarray(table)
     except ValueError:
@@ -88,21 +88,6 @@ def row_numbers(rows: NDArray[np.integer] | NDArray[np.bool_]) -> NDArray[np.int
     """Row numbers, from row numbers or a mask."""
     rows = np.asarray(rows)
     return np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
-
-
-def find_attribute(attributes: Sequence[str], attribute: str | int) -> int:
-    """The position of an attribute, given by its position or by its name in any letter case."""
-    if not isinstance(attribute, str):
-        if 0 <= attribute < len(attributes):
-            return int(attribute)
-        raise TopicLatticeError(f"There is no topic {attribute}; give one from 0 to {len(attributes) - 1}.")
-    if attribute in attributes:
-        return list(attributes).index(attribute)
-    folded = [name.casefold() for name in attributes]
-    if folded.count(attribute.casefold()) == 1:
-        return folded.index(attribute.casefold())
-    nearest = ", ".join(map(repr, get_close_matches(attribute, attributes, cutoff=0))) or "none"
-    raise TopicLatticeError(f"No topic or attribute is named {attribute!r}; the nearest are {nearest}.")
 
 
 def core_columns(incidence: NDArray[np.bool_], p: int, q: int) -> NDArray[np.intp]:

@@ -15,6 +15,7 @@ from topiclattice.analysis.ratios import least_size
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 MAX_CONCEPTS = 2_000_000
+_FEW_ROWS = 20_000  # topic contexts seldom have more distinct rows, and a table for these fits the cache
 _BYTES_PER_CONCEPT = 256  # for an intent, and again for covers: wider or denser lattices get fewer concepts
 
 
@@ -72,11 +73,14 @@ def distinct_rows(incidence: NDArray[np.bool_]) -> DistinctRows:
     stream = np.zeros(incidence.size // 64 + 2, np.int64)
     packed = np.packbits(incidence, bitorder="little")
     stream.view(np.uint8)[: len(packed)] = packed
-    most = min(objects, 1 << min(width, 32)) + 1
-    rows, weights = np.empty((most, (width + 63) // 64 or 1), np.int64), np.empty(most, np.int64)
     inverse = np.empty(objects, np.int32)
-    count = kernel.join(stream, width, rows, weights, inverse, _table(most))
-    return DistinctRows(rows[:count], weights[:count], inverse)
+    room = min(objects + 1, _FEW_ROWS)
+    while True:
+        rows, weights = np.empty((room, (width + 63) // 64 or 1), np.int64), np.empty(room, np.int64)
+        count = kernel.join(stream, width, rows, weights, inverse, _table(room))
+        if count < room:
+            return DistinctRows(rows[:count], weights[:count], inverse)
+        room = objects + 1
 
 
 def unpack(sets: Words) -> list[tuple[int, ...]]:
@@ -110,11 +114,13 @@ def weighted_lattice(
     frame_words = 2 * span + span // (kernel.SHRINK - 1) + 12
     frames, members = np.empty(frame_words * width, np.int64), np.empty(frame_words * 64, np.int32)
     members[: len(present)] = present
-    path = np.empty((min(width, len(present)) + 2, 2 + words + span), np.int64)
+    maximal, firsts = np.empty(words, np.int64), np.empty(width, np.int64)
+    most = min(width, len(present)) + 2
+    path = np.empty((most, 2 + words + span), np.int64)
     path[0, 0], path[0, 1] = 0, span
     path[0, 2 : 2 + words], path[0, 2 + words :] = everything, _ones(len(present), span)
 
-    room = 512 + 2 * width
+    room = 512 + 2 * most
     intents, sizes = np.empty((room, words), np.int64), np.empty(room, np.int64)
     pending, covers = np.empty((room, 3), np.int32), np.empty((4 * room, 2), np.int32)
     intents[0], sizes[0], pending[0] = np.bitwise_and.reduce(rows[present]), weights.sum(), (0, 1, 0)
@@ -122,7 +128,7 @@ def weighted_lattice(
     budget = max(max_concepts, MAX_CONCEPTS) * _BYTES_PER_CONCEPT // 8
     while True:
         kernel.descend(
-            *(rows, weights, width, min_size, counters, path, frames, members),
+            *(rows, weights, width, min_size, counters, path, frames, members, maximal, firsts),
             *(intents, sizes, pending, covers, table),
         )
         count, edges, waiting, _ = counters.tolist()
@@ -130,12 +136,12 @@ def weighted_lattice(
             raise _refusal(min(count - 1, max_concepts))
         if not waiting:
             break
-        if count + width >= len(sizes):
-            room = min(4 * room, min(max_concepts, budget // words) + 2 * width + 2)
+        if count + most >= len(sizes):
+            room = min(4 * room, min(max_concepts, budget // words) + 2 * most)
             intents, sizes = _grown(intents, count, room), _grown(sizes, count, room)
             pending, table, counters[kernel.HASHED] = _grown(pending, waiting, room), _table(room), 0
-        if edges + width >= len(covers):
-            covers = _grown(covers, edges, min(4 * len(covers), budget + 2 * width + 2))
+        if edges + most >= len(covers):
+            covers = _grown(covers, edges, min(4 * len(covers), budget + 2 * most))
 
     if edges and covers[:edges, 0].min() == kernel.EMPTY:
         if count == max_concepts:

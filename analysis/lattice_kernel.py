@@ -6,7 +6,8 @@ Extents and columns are bitsets over a *frame* of rows; once an extent fills lit
 rows get a frame of their own, much as LCM projects its database. So the cost of a concept follows its
 extent, in sparse and in dense contexts alike.
 
-Bitsets are int64 words, because numba turns a mix of signed and unsigned integers into floats.
+Bitsets are int64 words, because numba turns a mix of signed and unsigned integers into floats. The
+kernels allocate nothing, so they go without reference counts (`_nrt`), which would triple a look-up.
 """
 
 from typing import Any
@@ -49,43 +50,56 @@ def _count(typing_context: Any, word: Any) -> Any:
 @njit(inline="always")
 def _slot(table: Indices, sets: Words, index: int) -> int:
     """Where a hash table holds 1 + the position of a set equal to `sets[index]`, or else 0."""
-    code = 0
-    for word in range(sets.shape[1]):
-        code = (code ^ sets[index, word]) * _MIX
-        code ^= code >> 32
-    slot = (code * _MIX >> 32) & (len(table) - 1)
-    while table[slot]:
-        difference = 0
-        for word in range(sets.shape[1]):
-            difference |= sets[table[slot] - 1, word] ^ sets[index, word]
+    first = sets[index, 0]  # mostly the only word
+    code = first * _MIX
+    for word in range(1, sets.shape[1]):
+        code = (code ^ code >> 32 ^ sets[index, word]) * _MIX
+    slot = (code ^ code >> 32) * _MIX >> 32
+    while True:
+        slot &= len(table) - 1
+        other = table[np.uint64(slot)] - 1
+        if other < 0:
+            return slot
+        difference = sets[other, 0] ^ first
+        for word in range(1, sets.shape[1]):
+            difference |= sets[other, word] ^ sets[index, word]
         if not difference:
-            break
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
+            return slot
+        slot += 1
 
 
-@njit(cache=True, nogil=True)
+@njit(inline="always")
+def _word(stream: Words, start: int, length: int) -> int:
+    """Up to 64 of the `length` bits from `start` on."""
+    at, shift = np.uint64(start >> 6), start & 63
+    bits = stream[at] >> shift & ~(-2 << 63 - shift) | stream[at + np.uint64(1)] << 1 << 63 - shift
+    return bits if length >= 64 else bits & ~(-1 << length)
+
+
+@njit(cache=True, nogil=True, _nrt=False)
 def join(stream: Words, width: int, rows: Words, weights: Words, inverse: Indices, table: Indices) -> int:
-    """Cut a stream of bits into rows of `width`, keep each distinct one once, and return their number."""
+    """Cut a stream of bits into rows of `width` and keep each distinct one once.
+
+    Returns their number, and stops early where that fills `rows`.
+    """
     count = 0
     for row in range(len(inverse)):
-        for word in range(rows.shape[1]):
-            start, left = row * width + 64 * word, width - 64 * word
-            shift = start & 63
-            bits = stream[start >> 6] >> shift & ~(-2 << 63 - shift)
-            bits |= stream[(start >> 6) + 1] << 1 << 63 - shift
-            rows[count, word] = bits if left >= 64 else bits & ~(-1 << left)
-        slot = _slot(table, rows, count)
+        rows[count, 0] = _word(stream, row * width, width)
+        for word in range(1, rows.shape[1]):
+            rows[count, word] = _word(stream, row * width + 64 * word, width - 64 * word)
+        slot = np.uint64(_slot(table, rows, count))
         if not table[slot]:
             weights[count] = 0
             count += 1
             table[slot] = count
+            if count == len(rows):
+                break
         inverse[row] = table[slot] - 1
         weights[table[slot] - 1] += 1
     return count
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, _nrt=False)
 def descend(
     rows: Words,
     weights: Words,
@@ -95,6 +109,8 @@ def descend(
     path: Words,
     frames: Words,
     members: Indices,
+    maximal: Words,
+    firsts: Words,
     intents: Words,
     sizes: Words,
     pending: Indices,
@@ -107,16 +123,17 @@ def descend(
     concept at depth d of the walk: where its frame starts and how many words it spans, then its live
     attributes (those that can still give a subconcept), then its extent. Depth 0 holds all rows, in no
     frame. A frame has each attribute's column in `frames`, and the row behind each bit in `members`.
+    Scratch: `maximal` marks the columns not yet found within another, and `firsts` has each column's
+    first word that is not empty.
     """
     words = rows.shape[1]
     live, extent = 2, 2 + words
     count, edges, waiting = counters[CONCEPTS], counters[COVERS], counters[PENDING]
     for concept in range(counters[HASHED], count):
         table[_slot(table, intents, concept)] = concept + 1
-    maximal = np.empty(words, np.int64)
-    firsts = np.empty(width, np.int64)  # per attribute, the first word of its column that is not empty
     steps = 0
-    while waiting and count + width < len(sizes) and edges + width < len(covers) and steps < _STEPS:
+    most = len(path)  # neither a chain nor a concept's lower covers can outnumber rows or attributes
+    while waiting and count + most < len(sizes) and edges + most < len(covers) and steps < _STEPS:
         waiting -= 1
         concept, depth, attribute = pending[waiting, 0], pending[waiting, 1], pending[waiting, 2]
         start, span = path[depth - 1, 0], path[depth - 1, 1]

@@ -4,7 +4,7 @@ The paper's 2,8-core and 3% support suit its data, but leave most authors of oth
 So they are tried first, and given up step by step until the view is readable.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +24,7 @@ from topiclattice.analysis.ratios import least_size
 
 FEWEST, COMFORTABLE, MOST = 5, 30, 50  # concepts in a readable view
 PAPER_CORE, PAPER_SUPPORT = (2, 8), 0.03
-_LOWER_QS = (8, 6, 5, 4, 3, 2)
+_LOWER_QS = (8, 6, 5, 4, 3, 2, 1)
 _NARROWER = (20, 15, 10)  # topics to keep where there are so many that they crowd out all combinations
 _HIGHER_SUPPORTS = (
     0.04,
@@ -59,9 +59,9 @@ _LOWER_SUPPORTS = (
 class Core:
     """A p,q-core, as the subject's distinct rows on the core's attributes."""
 
-    def __init__(self, incidence: NDArray[np.bool_], p: int, q: int, columns: NDArray[np.intp]) -> None:
-        self.p, self.q, self.columns = p, q, columns
-        self.incidence = incidence.take(columns, axis=1)  # of all the subject's objects
+    def __init__(self, incidence: NDArray[np.bool_], p: int, q: int) -> None:
+        self.p, self.q, self.columns = p, q, core_columns(incidence, p, q)
+        self.incidence = incidence.take(self.columns, axis=1)  # of all the subject's objects
         self.distinct = distinct_rows(self.incidence)
         self.inside = _lengths(self.distinct.rows) >= p  # per distinct row
         self.weights = self.distinct.weights * self.inside
@@ -110,7 +110,7 @@ def reduce_context(
     and shows combinations. Where none does, it is the first that comes closest.
     """
     if core is not None:
-        return _settle(Core(incidence, *core, core_columns(incidence, *core)), min_support)
+        return _settle(Core(incidence, *core), min_support)
     heights = incidence.sum(axis=0)
     best, best_merit, crowded = None, (False, False), None
     for candidate in _cores(incidence, heights, narrow=min_support is None):
@@ -123,7 +123,24 @@ def reduce_context(
             merit = (True, found.combinations > 0)
             if merit > best_merit:
                 best, best_merit = found, merit
-    return best or _settle(crowded or Core(incidence, 1, 1, np.flatnonzero(heights)), min_support)
+    return best or _settle(crowded or Core(incidence, 1, 1), min_support)
+
+
+def common_values(
+    tables: Sequence[NDArray[np.bool_]], core: tuple[int, int] | None, min_support: float | None
+) -> tuple[tuple[int, int], float]:
+    """One core and support for views that are compared, where they are not given.
+
+    That is the lowest p and q that any would choose, then the lowest support that leaves all readable.
+    """
+    if core is None:
+        own = [reduce_context(table, None, min_support).core for table in tables]
+        core = min(chosen.p for chosen in own), min(chosen.q for chosen in own)
+    if min_support is not None:
+        return core, min_support
+    views = [reduce_context(table, core) for table in tables]
+    supports = sorted(view.min_support for view in views)
+    return core, next(support for support in supports if all(_attempt(view.core, support) for view in views))
 
 
 def _cores(incidence: NDArray[np.bool_], heights: NDArray[np.int64], narrow: bool) -> Iterator[Core]:
@@ -132,25 +149,21 @@ def _cores(incidence: NDArray[np.bool_], heights: NDArray[np.int64], narrow: boo
     The paper's core and the narrow ones must keep a fifth of the objects, the others over half of
     those that have an attribute.
     """
-    columns = core_columns(incidence, *PAPER_CORE)
-    if len(columns):
-        core = Core(incidence, *PAPER_CORE, columns)
-        if 5 * core.objects >= len(incidence):
-            yield core
+    core = Core(incidence, *PAPER_CORE)
+    if 5 * core.objects >= len(incidence):
+        yield core
     falling = sorted(heights.tolist(), reverse=True)
     labelled = np.count_nonzero(incidence.any(axis=1))
     tried = 2  # two attributes give at most four concepts
-    for q in (*_LOWER_QS, 1):
-        columns = np.flatnonzero(heights >= q)
-        if len(columns) > tried:
-            tried = len(columns)
-            core = Core(incidence, 1, q, columns)
+    for q in _LOWER_QS:
+        if tried < len(falling) and falling[tried] >= q:
+            core = Core(incidence, 1, q)
+            tried = len(core.columns)
             if 2 * core.objects > labelled:
                 yield core
     for kept in _NARROWER if narrow else ():
         if kept < len(falling) and falling[kept] >= PAPER_CORE[1]:
-            q = _round_up(falling[kept] + 1)
-            core = Core(incidence, 1, q, np.flatnonzero(heights >= q))
+            core = Core(incidence, 1, _round_up(falling[kept] + 1))
             if 5 * core.objects >= len(incidence):
                 yield core
 

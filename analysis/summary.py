@@ -3,14 +3,15 @@
 from typing import Any
 
 from topiclattice.analysis.explanation import describe_motifs
+from topiclattice.analysis.ratios import share
+from topiclattice.analysis.trust import Trust
 from topiclattice.analysis.view import Implication, Motif, Parameters, Pattern, Period, Rule, View
-
-_DIGITS = 6
+from topiclattice.analysis.witnesses import Evidence
 
 
 def summarize(view: View) -> dict[str, Any]:
     """The JSON object that `view`, `terms` and `context` print."""
-    summary = {
+    summary: dict[str, Any] = {
         "objects": view.objects,
         "attributes": list(view.attributes),
         "width": view.width,
@@ -18,17 +19,17 @@ def summarize(view: View) -> dict[str, Any]:
         "noun": view.noun,
         **_coverage(view),
         "concepts": [
-            {"intent": view.names(intent), "size": size, "support": _share(size, view.objects)}
+            {"intent": view.names(intent), "size": size, "support": share(size, view.objects)}
             for intent, size in zip(view.intents, view.sizes, strict=True)
         ],
         "covers": [list(cover) for cover in view.covers],
-        "rules": _rules(view),
+        "rules": rule_figures(view),
         "implications": [
             {
                 "premise": view.names(premise),
                 "conclusion": view.names(a for a in view.intents[concept] if a not in premise),
                 "size": view.sizes[concept],
-                "support": _share(view.sizes[concept], view.objects),
+                "support": share(view.sizes[concept], view.objects),
             }
             for premise, concept in view.implications
         ],
@@ -39,12 +40,26 @@ def summarize(view: View) -> dict[str, Any]:
         summary["zoom"] = view.attributes[view.zoom]
     if view.undated or view.periods:
         summary["periods"] = [
-            period._asdict() | {"supports": [_share(size, period.objects) for size in period.sizes]}
+            period._asdict() | {"supports": [share(size, period.objects) for size in period.sizes]}
             for period in view.periods
         ]
         summary["undated"] = undated = view.undated[0] if view.undated else 0
         summary["outside_periods"] = view.objects - undated - sum(period.objects for period in view.periods)
+    if view.trust is not None:
+        _add_trust(summary, view, view.trust)
     return summary
+
+
+def _add_trust(summary: dict[str, Any], view: View, trust: Trust) -> None:
+    for kind in ("concepts", "rules", "motifs"):
+        for entry, (low, high, recurrence) in zip(summary[kind], getattr(trust, kind), strict=True):
+            entry.update(holds=[low, high], recurrence=recurrence)
+    for concept, stability in zip(summary["concepts"], trust.stability, strict=True):
+        concept["stability"] = list(stability)
+    summary["surprises"] = [
+        surprise._asdict() | {"attributes": view.names(surprise.attributes)} for surprise in trust.surprises
+    ]
+    summary["trust"] = {"resamples": trust.resamples, "seed": trust.seed, "top": trust.top}
 
 
 def _coverage(view: View) -> dict[str, Any]:
@@ -62,7 +77,7 @@ def _coverage(view: View) -> dict[str, Any]:
     }
     return {
         "total": view.total,
-        "coverage": _share(view.objects, view.total),
+        "coverage": share(view.objects, view.total),
         "left_out": {
             "objects_without_attributes": blank,
             "objects_outside_zoom": view.total - blank - wanted,
@@ -74,40 +89,29 @@ def _coverage(view: View) -> dict[str, Any]:
     }
 
 
-def _rules(view: View) -> list[dict[str, Any]]:
-    """`support` is the premise's. `lift` is the confidence over the conclusion's own support."""
-    core = [pattern for pattern in view.patterns if len(pattern.attributes) >= view.parameters.core[0]]
-    # An object is a bit, so that the size of any conclusion, closed or not, is a few operations.
-    columns = [0] * len(view.attributes)
-    start = 0
-    for attributes, size, _ in core if view.rules else ():
-        for attribute in attributes:
-            columns[attribute] |= (1 << size) - 1 << start
-        start += size
+def rule_figures(view: View) -> list[dict[str, Any]]:
+    """The rules by name. `support` is the premise's; `lift` is confidence over the conclusion's support."""
+    if not view.rules:
+        return []
+    evidence = Evidence(view)
     rules = []
     for upper, lower in view.rules:
         conclusion = [attribute for attribute in view.intents[lower] if attribute not in view.intents[upper]]
-        extent = -1
-        for attribute in conclusion:
-            extent &= columns[attribute]
+        concluded = evidence.size(evidence.holding(conclusion) & evidence.core)
         premise, joint = view.sizes[upper], view.sizes[lower]
         rules.append(
             {
                 "premise": view.names(view.intents[upper]),
                 "conclusion": view.names(conclusion),
-                "support": _share(premise, view.objects),
-                "confidence": _share(joint, premise),
-                "joint_support": _share(joint, view.objects),
-                "lift": _share(joint * view.objects, premise * extent.bit_count()),
+                "support": share(premise, view.objects),
+                "confidence": share(joint, premise),
+                "joint_support": share(joint, view.objects),
+                "lift": share(joint * view.objects, premise * concluded),
                 "size": joint,
                 "cover": [lower, upper],
             }
         )
     return rules
-
-
-def _share(part: int, whole: int) -> float:
-    return round(part / whole, _DIGITS) if whole else 0.0
 
 
 def _parameters(parameters: Parameters) -> dict[str, Any]:
@@ -120,6 +124,7 @@ def to_record(view: View) -> dict[str, Any]:
         "parameters": _parameters(view.parameters),
         "intents": [list(intent) for intent in view.intents],
         "covers": [list(cover) for cover in view.covers],
+        "trust": view.trust and view.trust.to_record(),
         **{name: _columns(getattr(view, name), kind._fields) for name, kind in _TABLES.items()},
     }
 
@@ -138,6 +143,7 @@ def from_record(record: dict[str, Any]) -> View:
             "parameters": Parameters(**parameters | {"core": tuple(parameters["core"])}),
             "intents": [tuple(intent) for intent in record["intents"]],
             "covers": [tuple(cover) for cover in record["covers"]],
+            "trust": record["trust"] and Trust.from_record(record["trust"]),
         }
     )
 

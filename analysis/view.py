@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from topiclattice.analysis.trust import Trust
+
 MotifType = Literal["nominal", "ordinal", "interordinal", "contranominal", "crown"]
 
 
@@ -94,6 +96,7 @@ class View:
     unused_attributes: int = 0  # of the whole context, that none of the subject's objects has
     undated: list[int] = field(default_factory=list)  # per concept, where periods were asked for
     zoom: int | None = None  # the attribute that all concepts hold, in a zoom; `objects` are those with it
+    trust: Trust | None = None  # on request
 
     def names(self, attributes: Iterable[int]) -> list[str]:
         return [self.attributes[attribute] for attribute in attributes]
