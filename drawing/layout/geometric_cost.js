@@ -1,12 +1,14 @@
 // The measures by which a geometric drawing is judged. docs/drawings.md lists them.
 
 const COSTS = {
-  nodeOverlap: 30,
-  foreignNode: 25, // inside a polygon or enclosure that it is no part of
-  edgeThroughNode: 9,
+  nodeOverlap: 50,
+  foreignNode: 70, // inside a polygon or enclosure that it is no part of
+  edgeThroughNode: 12,
   crossing: 3,
-  brokenChain: 4, // a chain's nodes do not overlap, so an arrow must stand in
-  thinPolygon: 14,
+  polygonOverlap: 24, // where the sides of two polygons cross
+  unavoidableOverlap: 1.5, // the same, where no way was found to keep all polygons apart
+  brokenChain: 7, // a chain's nodes do not overlap, so an arrow must stand in
+  thinPolygon: 18,
   narrowAngle: 3,
   unroundRing: 9,
   nodeInRing: 1.2,
@@ -17,7 +19,7 @@ const COSTS = {
 const NODE_GAP = 24;
 const EDGE_GAP = 15;
 const NARROW = Math.cos(0.5);
-const LEAST_INRADIUS = 40;
+const LEAST_INRADIUS = 44;
 
 const gapBetween = (a, b) => distance(a, b) - a.r - b.r;
 const overlapping = (edge) => edge.chained && Math.abs(gapBetween(edge.a, edge.b) + OVERLAP) < 1.5;
@@ -25,16 +27,17 @@ const overlapping = (edge) => edge.chained && Math.abs(gapBetween(edge.a, edge.b
 function nodePairCost(a, b) {
   const gap = gapBetween(a, b);
   if (gap >= NODE_GAP) return 0;
-  const edge = edgeBetween(a, b);
-  return edge && overlapping(edge) ? 0 : COSTS.nodeOverlap * (1 - gap / NODE_GAP) ** 2 * 0.25 + (gap < 4 ? COSTS.nodeOverlap : 0);
+  for (const edge of a.edges) if (otherEnd(edge, a) === b && overlapping(edge)) return 0;
+  const closeness = 1 - gap / NODE_GAP;
+  return COSTS.nodeOverlap * ((closeness * closeness) / 4 + (gap < 4 ? 1 : 0));
 }
 
-function lengthCost(edge) {
+function lengthCost(edge, tension) {
   if (overlapping(edge)) return 0;
   const excess = gapBetween(edge.a, edge.b) - edge.ideal;
   const broken = edge.chained ? COSTS.brokenChain : 0;
   if (excess < 0) return broken + COSTS.shortEdge * (excess / 42) * (excess / 42);
-  return broken + (COSTS.longEdge * excess * excess) / (60 * (excess + 90));
+  return broken + (tension * COSTS.longEdge * excess * excess) / (60 * (excess + 90));
 }
 
 function passingCost(edge, node) {
@@ -53,11 +56,15 @@ function angleCost(corner, p, q) {
   return cosine > NARROW ? COSTS.narrowAngle * ((cosine - NARROW) / (1 - NARROW)) ** 2 : 0;
 }
 
-function edgePairCost(e, f) {
+function edgePairCost(e, f, overlap) {
   if (e.a === f.a || e.a === f.b) return angleCost(e.a, e.b, otherEnd(f, e.a));
   if (e.b === f.a || e.b === f.b) return angleCost(e.b, e.a, otherEnd(f, e.b));
-  return crosses(e.a, e.b, f.a, f.b) ? COSTS.crossing : 0;
+  if (!crosses(e.a, e.b, f.a, f.b)) return 0;
+  return COSTS.crossing + (e.polygons && f.polygons ? overlap : 0);
 }
+
+/** Whether the sides of any two polygons cross. */
+const tangled = (edges) => pairs(edges.filter((edge) => edge.polygons)).some(([e, f]) => crosses(e.a, e.b, f.a, f.b));
 
 function countInside(nodes, corners, own) {
   let count = 0;
@@ -77,12 +84,15 @@ function polygonCost(shape, suspects, changed) {
     area += turn(hull[0], hull[i], next);
     perimeter += distance(hull[i], next);
   }
-  const thinness = Math.max(0, 1 - Math.abs(area) / (perimeter + 1e-9) / LEAST_INRADIUS);
+  const thinness = Math.max(0, 1 - Math.abs(area) / (perimeter + 1e-9) / Math.max(LEAST_INRADIUS, perimeter / 17));
   return cost + COSTS.thinPolygon * (thinness + shape.nodes.length - hull.length);
 }
 
+const REGULAR = [];
+
 /** How far the nodes are from the regular polygon that fits them best: 0 on it, 1 at worst. */
 function unroundness(nodes) {
+  const corners = (REGULAR[nodes.length] ??= regularPolygon(nodes.length));
   let x = 0;
   let y = 0;
   for (const node of nodes) {
@@ -90,11 +100,9 @@ function unroundness(nodes) {
     y += node.y / nodes.length;
   }
   // The two first Fourier coefficients hold all the variance of a regular polygon.
-  let [xc, xs, yc, ys, variance] = [0, 0, 0, 0, 1e-9];
+  let xc = 0, xs = 0, yc = 0, ys = 0, variance = 1e-9;
   for (let i = 0; i < nodes.length; i++) {
-    const angle = (2 * Math.PI * i) / nodes.length;
-    const cos = Math.cos(angle);
-    const sin = Math.sin(angle);
+    const { x: cos, y: sin } = corners[i];
     const dx = nodes[i].x - x;
     const dy = nodes[i].y - y;
     xc += dx * cos;
@@ -115,22 +123,23 @@ function ringCost(shape, suspects, changed) {
 const hasMoved = (node) => node.moved;
 
 /** The part of the drawing's cost that depends on the `moved` nodes. It may stop once past `enough`. */
-function drawingCost({ nodes, edges, hulls, rings }, moved, enough = Infinity) {
+function drawingCost({ nodes, edges, hulls, rings, tension, overlap }, moved, enough = Infinity) {
   for (const node of moved) node.moved = true;
   let cost = 0;
   for (const node of moved) {
-    cost += (COSTS.spread * (node.x * node.x + 2 * node.y * node.y)) / 1e4;
+    cost += (tension * COSTS.spread * (node.x * node.x + 2 * node.y * node.y)) / 1e4;
     for (const other of nodes) if (!other.moved || other.index < node.index) cost += nodePairCost(node, other);
+  }
+  for (const edge of edges) {
+    edge.moved = edge.a.moved || edge.b.moved;
+    if (edge.moved) cost += lengthCost(edge, tension);
   }
   for (let i = 0; i < edges.length && cost <= enough; i++) {
     const edge = edges[i];
-    const changed = edge.a.moved || edge.b.moved;
-    for (const node of changed ? nodes : moved) cost += passingCost(edge, node);
-    if (!changed) continue;
-    cost += lengthCost(edge);
-    for (let j = 0; j < edges.length; j++) {
-      if (j < i || !(edges[j].a.moved || edges[j].b.moved)) cost += edgePairCost(edge, edges[j]);
-    }
+    const passed = edge.moved ? nodes : moved;
+    for (let j = 0; j < passed.length; j++) cost += passingCost(edge, passed[j]);
+    if (!edge.moved) continue;
+    for (let j = 0; j < edges.length; j++) if (j < i || !edges[j].moved) cost += edgePairCost(edge, edges[j], overlap);
   }
   for (const shapes of [hulls, rings]) {
     for (let i = 0; i < shapes.length && cost <= enough; i++) {

@@ -1,21 +1,27 @@
 // The geometric drawing as SVG.
 
 const RING_STYLES = [[VERMILION], [GREEN, "9 4"], [PURPLE, "3 3"]]; // dashes tell them apart in grey
-const POLYGON_FILLS = [SKY, ORANGE, BLUE, "#f0e442", "#8c8c8c"];
+const POLYGON_FILLS = [SKY, ORANGE, "#6f63c0", "#b5b52a", "#777777"];
 const NODE_LINE = "#3f5670";
 const ENCLOSURE_STYLE = { fill: PURPLE, "fill-opacity": 0.09, stroke: "#9b4f7c", "stroke-dasharray": "7 4" };
 
 const nodeBox = ({ x, y, r }) => ({ x, y, width: 2 * r, height: 2 * r });
 const attributeList = (nodes) => nodes.flatMap((node) => node.attributes).join(" ");
-const polygonStyle = (fill) => ({ fill, "fill-opacity": fill === BLUE ? 0.3 : 0.36 });
+const polygonStyle = (fill) => ({ fill, "fill-opacity": 0.34, stroke: fill, "stroke-width": 1 });
 
-/** A polygon's outline follows its edges, which may be bent. */
-function polygonOutline({ nodes }) {
+/** A polygon's outline follows its edges, which may be bent. Its sides sag inwards by `hollow`. */
+function polygonOutline({ nodes }, hollow) {
   const centre = centroid(nodes);
   const corners = [...nodes].sort((a, b) => bearing(centre, a) - bearing(centre, b));
   return around(corners).flatMap(([from, to]) => {
-    const edge = edgeBetween(from, to);
-    return (edge.a === from ? edge.points : [...edge.points].reverse()).slice(0, -1);
+    const { a, points } = edgeBetween(from, to);
+    const middle = between(from, to, 0.5);
+    return range(12).map((step) => {
+      const t = step / 12;
+      const { x, y } = pointAlong(points, a === from ? t : 1 - t);
+      const sag = hollow * 4 * t * (1 - t);
+      return { x: x + sag * (centre.x - middle.x), y: y + sag * (centre.y - middle.y) };
+    });
   });
 }
 
@@ -24,13 +30,12 @@ function choosePolygonFills(polygons) {
   for (const polygon of polygons) {
     const shared = (other) => other.nodes.filter((node) => polygon.nodes.includes(node)).length;
     const clash = (fill) => sum(polygons.filter((other) => other.fill === fill).map((other) => shared(other) ** 4));
-    polygon.fill = cheapest(POLYGON_FILLS, (fill) => clash(fill) + 1.5 * POLYGON_FILLS.indexOf(fill));
+    polygon.fill = cheapest(POLYGON_FILLS, (fill) => clash(fill) + 0.4 * POLYGON_FILLS.indexOf(fill));
   }
 }
 
 function enclosureOutline({ nodes }, depth) {
-  const rim = (centre, r) => range(32).map((step) => polar(centre, (Math.PI * step) / 16, r + 5 * depth));
-  return convexHull(nodes.flatMap((node) => rim(node, node.r + 8)));
+  return convexHull(nodes.flatMap((node) => regularPolygon(32, node, node.r + 8 + 5 * depth)));
 }
 
 function shapeSvg(view, { motif, nodes, outline }, style) {
@@ -73,7 +78,7 @@ function nodeSvg(view, node, marked) {
   );
 }
 
-function geometricLegend(view, { edges, polygons, rings, enclosures, totals }) {
+function geometricLegend(view, { edges, polygons, enclosures, totals }, rings) {
   const dash = "M-13,0L13,0";
   const circle = (cx) => tag("circle", { cx, r: 6.5, fill: "#ffffff", stroke: NODE_LINE });
   const some = (shown, total, noun) => (shown < total ? `${shown} of ${counted(total, noun)}` : counted(total, noun));
@@ -102,21 +107,24 @@ function geometricLegend(view, { edges, polygons, rings, enclosures, totals }) {
 
 function geometricDrawing(view, { seed = 0, highlight = null }) {
   const structure = geometricStructure(view, highlight);
-  const { nodes, edges, polygons, rings, enclosures, notes } = structure;
-  placeJoined(structure, seededRandom(seed));
-  finishDrawing({ ...structure, nodes: nodes.filter((node) => node.edges.length) });
+  const { nodes, edges, polygons, enclosures, notes } = structure;
+  const joined = { ...structure, nodes: nodes.filter((node) => node.edges.length) };
+  const rings = placeJoined(joined, seededRandom(seed));
+  finishDrawing(joined);
   choosePolygonFills(polygons);
-  for (const polygon of polygons) polygon.outline = polygonOutline(polygon);
+  // Polygons that must overlap stay distinct if they are hollowed, as the paper draws them.
+  const hollow = tangled(edges) ? 0.45 : 0;
+  for (const polygon of polygons) polygon.outline = polygonOutline(polygon, hollow);
   enclosures.forEach((enclosure, depth) => (enclosure.outline = enclosureOutline(enclosure, depth)));
 
   const labelled = edges.filter((edge) => edge.label);
   const taken = [
-    ...nodes.filter((node) => node.edges.length).map(nodeBox),
+    ...joined.nodes.map(nodeBox),
     ...edges.flatMap((edge) => edge.points),
     ...[...labelled, ...notes].map((owner) => owner.label),
     ...enclosures.flatMap((enclosure) => enclosure.outline),
   ];
-  if (!edges.length) taken.push({ x: 0, y: 0 });
+  if (!edges.length) taken.push(ORIGIN);
   placeLone(nodes.filter((node) => !node.edges.length), bounds(taken));
 
   const narrowFirst = [...nodes].sort((a, b) => view.sizes[a.concept] - view.sizes[b.concept]);
@@ -131,5 +139,5 @@ function geometricDrawing(view, { seed = 0, highlight = null }) {
     }),
     notes.map(({ label, enclosure }) => witnessSvg(label, { class: "note" }, "", { fill: enclosure ? ENCLOSURE_STYLE.stroke : BLUE })),
   ];
-  return svgDocument("Geometric drawing", markup, bounds([...taken, ...nodes.map(nodeBox)]), geometricLegend(view, structure));
+  return svgDocument("Geometric drawing", markup, bounds([...taken, ...nodes.map(nodeBox)]), geometricLegend(view, structure, rings));
 }

@@ -6,7 +6,7 @@ function edgePoints({ a, b }, bend) {
   const radius = distance(a, b) / 2 / Math.sin(bend);
   const start = bearing(a, b) - bend - Math.PI / 2;
   const centre = polar(a, start, -radius);
-  return [a, ...range(15).map((step) => polar(centre, start + (bend * (step + 1)) / 8, radius)), b];
+  return [a, ...range(11).map((step) => polar(centre, start + (bend * (step + 1)) / 6, radius)), b];
 }
 
 function pointAlong(points, t) {
@@ -16,10 +16,10 @@ function pointAlong(points, t) {
 }
 
 /** What an edge would run into on these points, weighed as in the layout. */
-function routeCost(edge, points, { nodes, edges, polygons }) {
+function routeCost(edge, points, { nodes, edges }) {
   const segments = neighbours(points);
-  const side = polygons.some((polygon) => isSubset([edge.a, edge.b], polygon.nodes));
-  const lens = points.length > 2 && side ? countInside(nodes, points, [edge.a, edge.b]) : 0;
+  const { left, top, width, height } = bounds(points);
+  const lens = points.length > 2 && edge.polygons ? countInside(nodes, points, [edge.a, edge.b]) : 0;
   let cost = COSTS.foreignNode * lens;
   for (const node of nodes) {
     if (node === edge.a || node === edge.b) continue;
@@ -28,6 +28,9 @@ function routeCost(edge, points, { nodes, edges, polygons }) {
   }
   for (const other of edges) {
     if (other === edge) continue;
+    const { points: line } = other;
+    if (line.every((p) => p.x < left) || line.every((p) => p.x > left + width)) continue;
+    if (line.every((p) => p.y < top) || line.every((p) => p.y > top + height)) continue;
     for (let i = 1; i < other.points.length; i++) {
       for (const [p, q] of segments) if (crosses(p, q, other.points[i - 1], other.points[i])) cost += COSTS.crossing;
     }
@@ -45,9 +48,9 @@ function ringBend({ a, b, ring }) {
 function bendEdges(structure) {
   for (const edge of structure.edges) edge.points = edgePoints(edge, 0);
   for (const edge of structure.edges.filter((e) => !overlapping(e))) {
-    if (!edge.ring && routeCost(edge, edge.points, structure) < COSTS.crossing) continue;
+    if (!edge.ring && routeCost(edge, edge.points, structure) < (edge.polygons ? 2 * COSTS.edgeThroughNode : COSTS.crossing)) continue;
     // A polygon's side that bent far would no longer look like one.
-    const side = structure.polygons.some((polygon) => isSubset([edge.a, edge.b], polygon.nodes));
+    const side = edge.polygons > 0;
     const wanted = edge.ring ? ringBend(edge) * (side ? 0.5 : 1) : 0;
     const detours = (side ? [0.2, 0.35] : [0.2, 0.4, 0.6, 0.85, 1.1]).flatMap((bend) => [bend, -bend]);
     const cost = (bend) => routeCost(edge, edgePoints(edge, bend), structure) + 2.2 * Math.abs(bend - wanted);
@@ -117,11 +120,11 @@ function enlarge(nodes, factor) {
 
 /** Bends edges and places labels, enlarging the drawing while something is still covered. */
 function finishDrawing(structure) {
-  const nodes = structure.nodes.filter((node) => node.edges.length);
+  const { nodes } = structure;
   const crowded = ([a, b]) => gapBetween(a, b) < 2 && nodePairCost(a, b) > 0;
   for (let attempt = 0; ; attempt++) {
     bendEdges(structure);
-    const faults = placeLabels({ ...structure, nodes }) + pairs(nodes).filter(crowded).length;
+    const faults = placeLabels(structure) + pairs(nodes).filter(crowded).length;
     if (!faults || attempt === 6) return;
     enlarge(nodes, 1.12);
   }

@@ -1,8 +1,19 @@
 // Places the nodes of a geometric drawing: many starts from graph distances, each annealed on the
 // cost of geometric_cost.js, of which the better half goes on in each round.
 
-const GEOMETRY_EFFORT = 2.6e7; // pairs of things compared
-const STARTS = 16;
+const GEOMETRY_EFFORT = 3.4e7; // pairs of things compared
+const STARTS = 8;
+const UNFOLDED = 3; // a start is this much larger than the drawing, so that nodes can pass each other
+const TRIES = 4; // steps tried on the same nodes, whose present cost is then known
+// Long edges cost little at first, so that the drawing can unfold before it draws together.
+const ROUNDS = [
+  { hot: 3, cold: 0.8, tension: 0.01 },
+  { hot: 1.5, cold: 0.3, tension: 0.08 },
+  { hot: 0.7, cold: 0.15, tension: 0.5, ringsChosen: true },
+  { hot: 0.3, cold: 0.04, tension: 1, ringsChosen: true },
+  { hot: 0.06, cold: 0.002, tension: 1 },
+];
+const MOST_RINGS = 3; // more colours than these hide each other
 
 const positionsOf = (nodes) => nodes.map(({ x, y }) => ({ x, y }));
 const moveTo = (nodes, positions) => nodes.forEach((node, index) => Object.assign(node, positions[index]));
@@ -18,27 +29,27 @@ function graphDistances(nodes) {
   for (const via of lengths.keys()) {
     for (const row of lengths) row.forEach((old, to) => (row[to] = Math.min(old, row[via] + lengths[via][to])));
   }
-  return lengths.map((row) => row.map((length) => (length < Infinity ? length : 110 * Math.sqrt(nodes.length))));
+  return lengths.map((row) => row.map((length) => UNFOLDED * (length < Infinity ? length : 110 * Math.sqrt(nodes.length))));
 }
 
-/** A random start, pulled towards the graph distances (stress by stochastic gradient descent). */
-function stressStart(nodes, lengths, random) {
-  for (const node of nodes) Object.assign(node, { x: 600 * random(), y: 400 * random() });
+/** Scatters the `free` nodes and pulls them towards their graph distances (stress, by gradient descent). */
+function stressStart(nodes, free, lengths, random) {
+  for (const node of free) Object.assign(node, { x: 1200 * (random() - 0.5), y: 800 * (random() - 0.5) });
+  const give = nodes.map((node) => (free.includes(node) ? 1 : 0));
   const steps = 12 * nodes.length ** 2;
   for (let step = 0; step < steps; step++) {
     const i = Math.floor(random() * nodes.length);
     const j = Math.floor(random() * nodes.length);
     if (i === j) continue;
     const [a, b] = [nodes[i], nodes[j]];
-    const rate = Math.min(1, (4e5 * Math.exp((-5 * step) / steps)) / lengths[i][j] ** 2);
+    const rate = Math.min(1, (4e5 * UNFOLDED ** 2 * Math.exp((-5 * step) / steps)) / lengths[i][j] ** 2);
     const pull = (rate / 2) * (1 - lengths[i][j] / (distance(a, b) + 1e-6));
     const [dx, dy] = [(b.x - a.x) * pull, (b.y - a.y) * pull];
-    a.x += dx;
-    a.y += dy;
-    b.x -= dx;
-    b.y -= dy;
+    a.x += give[i] * dx;
+    a.y += give[i] * dy;
+    b.x -= give[j] * dx;
+    b.y -= give[j] * dy;
   }
-  level(nodes);
 }
 
 /** Centres the nodes and turns their longest axis horizontal, as pages and screens prefer. */
@@ -47,7 +58,7 @@ function level(nodes) {
   const moment = (f) => sum(nodes.map((node) => f(node.x - centre.x, node.y - centre.y)));
   const tilt = Math.atan2(2 * moment((x, y) => x * y), moment((x, y) => x * x - y * y)) / 2;
   for (const node of nodes) {
-    Object.assign(node, polar({ x: 0, y: 0 }, bearing(centre, node) - tilt, distance(centre, node)));
+    Object.assign(node, polar(ORIGIN, bearing(centre, node) - tilt, distance(centre, node)));
   }
 }
 
@@ -62,32 +73,62 @@ function clusterOf(node) {
   return cluster;
 }
 
-/** A move to try: some nodes, and the step that they all take. */
-function proposal(node, reach, random) {
+/** The nodes to move next: mostly one with its cluster, at times with a neighbour or its dependants. */
+function chooseNodes(node, random) {
+  const kind = random();
+  if (kind < 0.15) return [node];
+  const moved = clusterOf(node);
+  if (kind < 0.6) return moved;
+  const others = node.edges.map((edge) => otherEnd(edge, node));
+  const along = kind < 0.75 ? [pick(others, random)] : others.filter((other) => other.edges.length <= 2);
+  return [...new Set([...moved, ...along.flatMap(clusterOf)])];
+}
+
+/** A step for the node: to some place around a neighbour, or else in any direction. */
+function chooseStep(node, reach, random) {
   const kind = random();
   const angle = 2 * Math.PI * random();
   const edge = pick(node.edges, random);
+  if (kind > (edge.chained ? 0.5 : 0.3)) return polar(ORIGIN, angle, reach * random() * random());
   const anchor = otherEnd(edge, node);
-  if (kind < (edge.chained ? 0.5 : 0.2)) {
-    const gap = edge.chained && kind < 0.42 ? -OVERLAP : edge.ideal * (1 + random());
-    const direction = random() < 0.4 ? bearing(anchor, node) + (angle - Math.PI) / 12 : angle;
-    const target = polar(anchor, direction, anchor.r + node.r + gap);
-    return { moved: [node], x: target.x - node.x, y: target.y - node.y };
-  }
-  const length = reach * random() ** 2;
-  const moved = kind > 0.88 ? [...new Set([...clusterOf(node), ...clusterOf(anchor)])] : clusterOf(node);
-  return { moved, x: length * Math.cos(angle), y: length * Math.sin(angle) };
+  const gap = edge.chained && kind < 0.42 ? -OVERLAP : edge.ideal + (reach / 2) * random() * random();
+  const direction = edge.chained && random() < 0.4 ? bearing(anchor, node) + (angle - Math.PI) / 12 : angle;
+  const target = polar(anchor, direction, anchor.r + node.r + gap);
+  return { x: target.x - node.x, y: target.y - node.y };
 }
 
 function anneal(graph, steps, hot, cold, random) {
-  for (let step = 0; step < steps; step++) {
+  for (let step = 0; step < steps; step += TRIES) {
     const temperature = hot * (cold / hot) ** (step / steps);
-    const { moved, x, y } = proposal(pick(graph.nodes, random), 30 + 170 * Math.sqrt(temperature), random);
-    const bearable = drawingCost(graph, moved) - temperature * Math.log(random());
-    translate(moved, x, y);
-    if (drawingCost(graph, moved, bearable) > bearable) translate(moved, -x, -y);
+    const node = pick(graph.nodes, random);
+    const moved = chooseNodes(node, random);
+    let cost = drawingCost(graph, moved);
+    for (let attempt = 0; attempt < TRIES; attempt++) {
+      const { x, y } = chooseStep(node, 30 + 200 * Math.sqrt(temperature / graph.tension ** 0.6), random);
+      const bearable = cost - temperature * Math.log(random());
+      translate(moved, x, y);
+      const next = drawingCost(graph, moved, bearable);
+      if (next > bearable) translate(moved, -x, -y);
+      else cost = next;
+    }
   }
-  return { positions: positionsOf(graph.nodes), cost: drawingCost(graph, graph.nodes) };
+}
+
+const ringEdges = (ring) => around(ring.nodes).map(([a, b]) => edgeBetween(a, b));
+
+/** The crowns to colour: long ones that already look like rings, and share one node at most. */
+function chooseRings(crowns, nodes) {
+  const rings = [];
+  const flaw = (crown) => 
+    ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => (edge.polygons ? 0.2 : -0.9)));
+  let free = crowns.slice(0, 300);
+  while (free.length && rings.length < MOST_RINGS) {
+    const ring = cheapest(free, flaw);
+    if (rings.length && flaw(ring) > 2) break;
+    rings.push(ring);
+    free = free.filter((crown) => crown.nodes.filter((node) => ring.nodes.includes(node)).length < 2);
+  }
+  return rings;
 }
 
 function translate(nodes, x, y) {
@@ -97,27 +138,59 @@ function translate(nodes, x, y) {
   }
 }
 
-/** Places the nodes that have edges. */
-function placeJoined({ nodes: all, edges, polygons, enclosures, rings }, random) {
-  const nodes = all.filter((node) => node.edges.length);
-  if (!nodes.length) return;
-  const graph = { nodes, edges, rings, hulls: [...polygons, ...enclosures] };
-  const corners = sum([...graph.hulls, ...rings].map((shape) => shape.nodes.length ** 2));
-  const perStep = 60 + ((2 * edges.length) / nodes.length + 1) * (edges.length + nodes.length) + corners * (1 + 6 / nodes.length);
-  const steps = Math.min(GEOMETRY_EFFORT / perStep, 350 * nodes.length ** 2);
+function stepsFor({ nodes, edges, hulls }, effort) {
+  const comparisons = ((2 * edges.length) / nodes.length + 1) * (edges.length + nodes.length);
+  const perStep = 100 + comparisons + sum(hulls.map((shape) => 2 * shape.nodes.length ** 2));
+  return Math.min(effort / perStep, (500 * nodes.length ** 2 * effort) / GEOMETRY_EFFORT);
+}
+
+/** Starts in which the polygons were untangled first, by themselves, and the rest then put around them. */
+function findStarts(graph, random) {
+  const { nodes } = graph;
   const lengths = graphDistances(nodes);
-  let runs = range(STARTS).map(() => {
-    stressStart(nodes, lengths, random);
-    return { positions: positionsOf(nodes) };
+  const corners = nodes.filter((node) => node.edges.some((edge) => edge.polygons));
+  const sides = graph.edges.filter((edge) => edge.polygons);
+  const skeleton = { ...graph, nodes: corners, edges: sides, tension: 0.01 };
+  const trials = range(2 * STARTS).map(() => {
+    stressStart(nodes, nodes, lengths, random);
+    level(nodes);
+    if (tangled(sides)) anneal(skeleton, stepsFor(skeleton, GEOMETRY_EFFORT / 2) / (2 * STARTS), 9, 0.5, random);
+    return { positions: positionsOf(nodes), cost: drawingCost(skeleton, corners), tangled: tangled(sides) };
   });
-  for (const [hot, cold] of [[1.5, 0.3], [0.9, 0.2], [0.6, 0.1], [0.3, 0.04], [0.08, 0.002]]) {
-    const annealed = runs.map(({ positions }) => {
-      moveTo(nodes, positions);
-      return anneal(graph, steps / 5 / runs.length, hot, cold, random);
-    });
-    runs = annealed.sort((a, b) => a.cost - b.cost).slice(0, Math.ceil(runs.length / 2));
+  const clean = trials.filter((trial) => !trial.tangled).sort((a, b) => a.cost - b.cost);
+  if (!clean.length) graph.overlap = COSTS.unavoidableOverlap;
+  const kept = clean.length ? clean : trials;
+  return range(STARTS).map((start) => {
+    moveTo(nodes, kept[start % kept.length].positions);
+    stressStart(nodes, nodes.filter((node) => !corners.includes(node)), lengths, random);
+    level(nodes);
+    return { positions: positionsOf(nodes), rings: [] };
+  });
+}
+
+/** Places the nodes that have edges, and returns the crowns that were made into rings. */
+function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
+  if (!nodes.length) return [];
+  const hulls = [...polygons, ...enclosures];
+  const graph = { nodes, edges, hulls, rings: [], tension: 1, overlap: COSTS.polygonOverlap };
+  const steps = stepsFor(graph, GEOMETRY_EFFORT);
+  let runs = findStarts(graph, random);
+  for (const { hot, cold, tension, ringsChosen } of ROUNDS) {
+    graph.tension = tension;
+    for (const run of runs) {
+      moveTo(nodes, run.positions);
+      // Rings are chosen once the rest has found its shape, so that they do not fight it.
+      graph.rings = run.rings = ringsChosen ? chooseRings(crowns, nodes) : run.rings;
+      anneal(graph, steps / ROUNDS.length / runs.length, hot, cold, random);
+      run.positions = positionsOf(nodes);
+      run.cost = drawingCost(graph, nodes) - 2.5 * run.rings.length;
+    }
+    runs = runs.sort((a, b) => a.cost - b.cost).slice(0, Math.ceil(runs.length / 2));
   }
   moveTo(nodes, runs[0].positions);
+  level(nodes);
+  for (const ring of runs[0].rings) for (const edge of ringEdges(ring)) edge.ring = ring;
+  return runs[0].rings;
 }
 
 /** Puts the nodes without edges in rows below `frame`, which holds the rest. */

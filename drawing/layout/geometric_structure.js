@@ -3,21 +3,13 @@
 const MOST_NODES = 100;
 const MOST_EDGES = 150;
 const MOST_POLYGONS = 60;
-const MOST_RINGS = 3; // more colours than these hide each other
 const MOST_ENCLOSURES = 3;
 const OVERLAP = 9; // how far a node reaches over the next one of its chain
 const WITNESS_SIZE = 12;
 
-/** Names a few of the patterns' objects, or counts them where they are documents. */
 function witnessBlock(view, patterns) {
-  const core = patterns.filter((pattern) => inCore(view, pattern));
-  const count = sum(core.map((pattern) => pattern.size));
-  if (!count) return null;
-  const examples = view.noun === "documents" ? [] : core.flatMap((pattern) => pattern.examples);
-  const lines = examples.slice(0, count > 3 ? 2 : 3).map((example) => shorten(example, 22));
-  if (count > lines.length) lines.push(`${lines.length ? "+" : ""}${formatCount(count - lines.length)}`);
-  const block = textBlock(lines, WITNESS_SIZE);
-  return { block, width: block.width + 6, height: block.height + 1, x: 0, y: 0 };
+  const block = textBlock(objectLines(view, patterns), WITNESS_SIZE);
+  return block.lines.length ? { block, width: block.width + 6, height: block.height + 1, x: 0, y: 0 } : null;
 }
 
 /** The wrapping of the names that fits the smallest circle. */
@@ -32,7 +24,8 @@ function roundLabel(names) {
 
 /** One node for each attribute concept, so attributes with the same objects share theirs. */
 function attributeNodes(view) {
-  const highest = view.attributes.map((_, attribute) => closure(view, [attribute]));
+  // All objects of a zoom have its attribute, and no motif includes it.
+  const highest = view.attributes.map((_, a) => (a === view.zoom ? undefined : closure(view, [a])));
   const concepts = [...new Set(highest)].filter((concept) => concept !== undefined);
   if (concepts.length > MOST_NODES) throw new TooLarge(view, "topics", concepts.length, MOST_NODES);
   return concepts.map((concept, index) => {
@@ -54,8 +47,8 @@ function attributeEdges(view, nodes) {
     const chained = above(a, b);
     if (concept === undefined || (chained && nodes.some((c) => above(a, c) && above(c, b)))) continue;
     const label = chained ? null : witnessBlock(view, objectsWith(view, firstAttributes(pair)));
-    const ideal = label ? 42 + Math.max(label.width, label.height) : 60;
-    const edge = { a, b, concept, chained, label, ideal, bend: 0, moved: false };
+    const ideal = label ? Math.max(72, 44 + Math.max(label.width, label.height)) : 60;
+    const edge = { a, b, concept, chained, label, ideal, polygons: 0, moved: false, ring: null, points: [] };
     for (const node of pair) node.edges.push(edge);
     edges.push(edge);
   }
@@ -75,22 +68,6 @@ function shapesOf(motifs, type, least, nodeOf) {
     if (!shapes.some((shape) => isSubset(nodes, shape.nodes))) shapes.push({ motif, nodes });
   }
   return shapes;
-}
-
-/** The crowns to colour: long ones first, with no edge in common and as few nodes as may be. */
-function chooseRings(crowns) {
-  const rings = [];
-  for (const crown of crowns) crown.edges = around(crown.nodes).map(([a, b]) => edgeBetween(a, b));
-  while (rings.length < MOST_RINGS) {
-    const free = crowns.filter((crown) => crown.edges.every((edge) => edge && !edge.ring));
-    if (!free.length) break;
-    const shared = (crown) => crown.nodes.filter((node) => rings.some((r) => r.nodes.includes(node))).length;
-    const busy = (crown) => mean(crown.nodes.map((node) => node.edges.length));
-    const ring = cheapest(free, (crown) => 2 * shared(crown) + busy(crown) / 2 - crown.nodes.length);
-    for (const edge of ring.edges) edge.ring = ring;
-    rings.push(ring);
-  }
-  return rings;
 }
 
 /** The objects to write at each node of a ranking: those that no lower node has. */
@@ -124,7 +101,10 @@ function makeRoomForChains(nodes) {
   for (const node of nodes) if (node.edges.some((edge) => edge.chained && edge.b === node)) node.r += OVERLAP - 3;
   for (const node of nodes) {
     const radii = node.edges.filter((edge) => edge.chained && edge.a === node).map((edge) => edge.b.r);
-    if (radii.length) node.r = clamp(sum(radii.map((r) => 2 * r + 30)) / (2 * Math.PI) - mean(radii), node.r + 4, 130);
+    if (radii.length) {
+      const fitting = sum(radii.map((r) => 2 * r + 60)) / (2 * Math.PI) - mean(radii);
+      node.r = Math.max(node.r + 4, Math.min(130, Math.max(fitting, 1.1 * Math.max(...radii))));
+    }
   }
 }
 
@@ -136,12 +116,11 @@ function geometricStructure(view, highlight) {
   const motifs = view.motifs.filter((motif) => motif.attributes.every(nodeOf));
   const polygons = shapesOf(motifs, "contranominal", 3, nodeOf);
   if (polygons.length > MOST_POLYGONS) throw new TooLarge(view, "polygons", polygons.length, MOST_POLYGONS);
-  const candidates = (type) => (highlight?.type === type ? [highlight] : motifs);
-  const rings = chooseRings(shapesOf(candidates("crown"), "crown", 4, nodeOf));
-  const enclosures = shapesOf(candidates("interordinal"), "interordinal", 4, nodeOf).slice(0, MOST_ENCLOSURES);
-  const totals = {
-    crowns: shapesOf(motifs, "crown", 4, nodeOf).length,
-    intervals: shapesOf(motifs, "interordinal", 4, nodeOf).length,
-  };
-  return { nodes, edges, polygons, rings, enclosures, totals, notes: rankingNotes(view, nodes, enclosures) };
+  for (const polygon of polygons) for (const [a, b] of pairs(polygon.nodes)) edgeBetween(a, b).polygons++;
+  const [crowns, intervals] = ["crown", "interordinal"].map((type) => shapesOf(motifs, type, 4, nodeOf));
+  const wanted = (type, shapes) => (highlight?.type === type ? shapesOf([highlight], type, 3, nodeOf) : shapes);
+  const enclosures = wanted("interordinal", intervals).slice(0, MOST_ENCLOSURES);
+  const notes = rankingNotes(view, nodes, enclosures);
+  const totals = { crowns: crowns.length, intervals: intervals.length };
+  return { nodes, edges, polygons, crowns: wanted("crown", crowns), enclosures, notes, totals };
 }

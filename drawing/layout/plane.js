@@ -12,6 +12,10 @@ const polar = (from, angle, r) => ({ x: from.x + r * Math.cos(angle), y: from.y 
 const bearing = (from, to) => Math.atan2(to.y - from.y, to.x - from.x);
 const centroid = (points) => ({ x: mean(points.map((p) => p.x)), y: mean(points.map((p) => p.y)) });
 
+const ORIGIN = { x: 0, y: 0 };
+const regularPolygon = (corners, centre = ORIGIN, r = 1) =>
+  range(corners).map((step) => polar(centre, (2 * Math.PI * step) / corners, r));
+
 /** The first of the items with the least cost. */
 function cheapest(items, cost) {
   const costs = items.map(cost);

@@ -24,11 +24,11 @@ function shorten(name, longest = LONGEST_NAME) {
   return characters.join("");
 }
 
-/** Lines of about `width`. A word is only broken where it is far wider than that. */
+/** Lines of about `width`. A word is only broken where it is far wider, and no line starts with / or &. */
 function wrap(text, size, width) {
   const widest = Math.max(width, 11 * size);
   const lines = [""];
-  for (const word of text.split(" ")) {
+  for (const word of text.split(/ (?![/&] )/)) {
     const joined = lines.at(-1) ? `${lines.at(-1)} ${word}` : word;
     if (textWidth(joined, size) <= width) {
       lines[lines.length - 1] = joined;

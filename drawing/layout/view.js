@@ -9,6 +9,7 @@ class TooLarge extends Error {
 }
 
 const isSubset = (small, large) => small.every((item) => large.includes(item));
+const attributeNoun = (view) => (view.noun === "objects" ? "attribute" : "topic");
 const readMotif = ([type, attributes, supported]) => ({ type, attributes, supported });
 const namesOf = (view, attributes) => attributes.map((attribute) => shorten(view.attributes[attribute]));
 const objectsWith = (view, attributes) => view.patterns.filter((p) => isSubset(attributes, p.attributes));
@@ -59,10 +60,23 @@ function describeConcept(view, concept) {
   return `${names}: ${counted(view.sizes[concept], view.noun)}`;
 }
 
+/** Terms and the objects of a small table are worth naming in a drawing. Documents are counted. */
+const namesObjects = (view) => view.noun === "terms" || (view.noun === "objects" && view.objects <= 60);
+
+/** Lines that name a few of the patterns' objects and count the rest. */
+function objectLines(view, patterns) {
+  const core = patterns.filter((pattern) => inCore(view, pattern));
+  const count = sum(core.map((pattern) => pattern.size));
+  const examples = namesObjects(view) ? core.flatMap((pattern) => pattern.examples) : [];
+  const lines = examples.slice(0, count > 3 ? 2 : 3).map((example) => shorten(example, 22));
+  if (count > lines.length) lines.push(`${lines.length ? "+" : ""}${formatCount(count - lines.length)}`);
+  return lines;
+}
+
 /** A legend entry for the attributes that no shown concept has. */
 function leftOutEntries(view) {
   const absent = range(view.attributes.length).filter((attribute) => closure(view, [attribute]) === undefined);
   if (!absent.length) return [];
-  const listed = absent.length <= 3 ? namesOf(view, absent).join("; ") : `${absent.length} more`;
+  const listed = absent.length <= 3 ? namesOf(view, absent).join("; ") : counted(absent.length, `${attributeNoun(view)}s`);
   return [{ text: `Below the minimum support, and not drawn: ${listed}` }];
 }
