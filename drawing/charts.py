@@ -1,0 +1,249 @@
+"""The usual views of a topic model: similarity, a map, topics by year, sweeps and merge lineage."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.drawing import vega
+from topiclattice.drawing.picture import Picture
+from topiclattice.drawing.topic_space import places, seriation, similarities
+from topiclattice.drawing.vega import Spec, labels, named, quantity, render, row_height
+
+MOST_DESCRIBED = 2000  # cells that carry their own value as text; more would only swell the file
+MOST_YEARS = 100  # columns; a longer history is shown in steps of several years
+MAP_CELL, MAP_RADIUS = (116, 88), 19
+
+# The column that a sweep varies: its title, the column that tells its lines apart, and its measures.
+_SWEEPS = {
+    "threshold": ("Threshold", "subject", ["density", "concepts"]),
+    "q": ("q, least objects of an attribute", "p", ["objects", "attributes", "concepts"]),
+    "top": ("Top terms of each topic", None, ["terms", "shared_terms", "concepts"]),
+}
+
+
+def _heatmap(values: NDArray[Any], x: Spec, size: tuple[float, int], title: str, number: str) -> Spec:
+    """Rows are named by the parameter `rows` and columns by `columns`. NaN stays white."""
+    known = values[~np.isnan(values)]
+    # Shades go by the square, since most values are small and a few are large.
+    most = float(np.quantile(known, 0.995)) if known.any() else 1.0
+    steps = (np.arange(1, len(vega.SHADES)) / len(vega.SHADES)) ** 1.6 * (most or float(known.max()))
+    cells = [
+        {"row": row, "column": column, "value": round(float(values[row, column]), 5)}
+        for row, column in np.argwhere(~np.isnan(values)).tolist()
+    ]
+    described = len(cells) <= MOST_DESCRIBED
+    text = f"rows[datum.row] + ' · ' + columns[datum.column] + ': ' + format(datum.value, '{number}')"
+    scale = {"type": "threshold", "domain": sorted({float(f"{s:.2g}") for s in steps}), "range": vega.SHADES}
+    legend = {"format": number, "gradientLength": 170, "gradientThickness": 12}
+    return {
+        "data": {"values": cells},
+        "transform": [{"calculate": text, "as": "text"}] * described,
+        "width": size[0] * values.shape[1],
+        "height": size[1] * values.shape[0],
+        "mark": {"type": "rect", "aria": described, **({"stroke": "#ffffff"} if size[0] > 8 else {})},
+        "encoding": {
+            "x": x,
+            "y": named("row", "rows", len(values)),
+            "color": quantity("value", title, scale=scale, legend=legend),
+            **({"description": {"field": "text"}} if described else {}),
+        },
+    }
+
+
+def similarity_heatmap(components: NDArray[np.floating], names: Sequence[str]) -> Picture:
+    """The cosine of each two topics' term weights, with similar topics next to each other."""
+    vega.check_topics(names)
+    similarity = similarities(components)
+    order, step = seriation(similarity), row_height(len(names))
+    np.fill_diagonal(similarity, np.nan)
+    x = named("column", "columns", len(names), labelAngle=-50)
+    ordered = [names[topic] for topic in order]
+    spec = _heatmap(similarity[np.ix_(order, order)], x, (step, step), "Cosine", ".2~r")
+    return render(spec | {"params": labels(rows=ordered, columns=ordered)})
+
+
+def topics_by_year(years: ArrayLike, shares: ArrayLike, names: Sequence[str], title: str = "") -> Picture:
+    """Each topic's share of each year, as `topic_shares` gives them. Topics that came early are on top."""
+    vega.check_topics(names)
+    dates, table = np.asarray(years, np.int64), np.asarray(shares, np.float64)
+    if not table.any():
+        raise TopicLatticeError("No document here has both a date and a topic; load dates with --date.")
+    step = next(s for e in range(12) for s in np.multiply((1, 2, 5), 10**e) if np.ptp(dates) < MOST_YEARS * s)
+    starts = np.arange(dates.min() // step, dates.max() // step + 1)
+    means = pd.DataFrame(table).groupby(dates // step).mean().reindex(starts).to_numpy().T
+    used = np.flatnonzero(table.any(axis=0))
+    order = used[(dates @ table[:, used] / table[:, used].sum(axis=0)).argsort(kind="stable")]
+    width = min(36, 760 // len(starts))
+    every = next(count for count in (1, 2, 5, 10) if count * width >= 36)
+    x = named("column", "columns", len(starts), labelAngle=0)
+    x["axis"]["values"] = np.flatnonzero(starts % every == 0).tolist()
+    x["axis"]["title"] = None if step == 1 else f"Means of {step} years"
+    spec = _heatmap(means[order], x, (width, row_height(len(order))), "Share", ".1~%")
+    rows, columns = [names[topic] for topic in order], [str(start * step) for start in starts]
+    return render(spec | {"params": labels(rows=rows, columns=columns)}, title)
+
+
+def topic_map(components: NDArray[np.floating], names: Sequence[str], sizes: ArrayLike) -> Picture:
+    """Similar topics near each other, each joined to the one most like it. Areas follow `sizes`."""
+    vega.check_topics(names)
+    similarity, counts = similarities(components), np.asarray(sizes, np.float64)
+    points = places(similarity, *MAP_CELL) + np.array([MAP_CELL[0] / 2, MAP_RADIUS])
+    shares = counts / counts.max() if counts.any() else np.full(len(names), 0.3)
+    radii = np.maximum(MAP_RADIUS * np.sqrt(shares), 3)
+    topics = [
+        {"x": x, "y": y, "area": 4 * r * r, "below": y + r + 4, "lines": _lines(name), "text": text}
+        for (x, y), r, name, count in zip(points.tolist(), radii.tolist(), names, counts, strict=True)
+        for text in [vega.printable(f"{name}: {count:,.10g}" if counts.any() else name)]
+    ]
+    np.fill_diagonal(similarity, 0)
+    pairs = {(min(a, b), max(a, b)) for a, b in enumerate(similarity.argmax(axis=1)) if similarity[a, b] > 0}
+    links = [dict(zip(("x", "y", "x2", "y2"), points[[a, b]].ravel(), strict=True)) for a, b in sorted(pairs)]
+    x, y, below = (quantity(field, None, scale=None, axis=None) for field in ("x", "y", "below"))
+    ends = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
+    label = {"type": "text", "baseline": "top", "fontSize": 12, "limit": MAP_CELL[0] - 8, "aria": False}
+    layers: list[Spec] = [
+        {
+            "data": {"values": links},
+            "mark": {"type": "rule", "color": "#b4bfcc", "strokeWidth": 1.5, "aria": False},
+            "encoding": {"x": x, "y": y, **ends},
+        },
+        {
+            "name": "topics",
+            "mark": {"type": "circle", "color": "#66a5d4", "stroke": vega.BLUE, "opacity": 1},
+            "encoding": {"x": x, "y": y, "size": quantity("area", None, scale=None)}
+            | {"description": {"field": "text"}},
+        },
+        {
+            "mark": label | {"color": vega.INK, "lineHeight": 13},
+            "encoding": {"x": x, "y": below, "text": {"field": "lines"}},
+        },
+    ]
+    width, height = (points.max(axis=0) + np.array([MAP_CELL[0] / 2, MAP_CELL[1] - MAP_RADIUS])).tolist()
+    return render({"data": {"values": topics}, "layer": layers, "width": width, "height": height})
+
+
+def _lines(name: str) -> list[str]:
+    joined = vega.printable(name).replace(" / ", "\N{NO-BREAK SPACE}/ ")
+    return textwrap.wrap(joined, 18, max_lines=3, placeholder="…", break_on_hyphens=False)
+
+
+def sweep_plot(frame: pd.DataFrame | Mapping[int, ArrayLike], title: str = "") -> Picture:
+    """Any table of `analysis.sweeps`, or the result of `coherence_sweep`: one panel for each measure.
+
+    Coherence may also come as a table with the columns `topics` and `coherence`.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        rows = [(count, float(value)) for count, values in frame.items() for value in np.ravel(values)]
+        frame = pd.DataFrame(rows, columns=["topics", "coherence"])
+    varied = next((column for column in (*_SWEEPS, "coherence", "view_concepts") if column in frame), None)
+    if varied is None or frame.empty:
+        raise TopicLatticeError("There is no sweep to plot in this table; pass a sweep's own, with its rows.")
+    if "subject" in frame:
+        frame = frame.assign(subject=frame["subject"].map(vega.printable))
+    if varied in _SWEEPS:
+        panels = [_sweep_panel(frame, varied, m) for m in _SWEEPS[varied][2] if m in frame]
+    else:
+        panels = [_coherence_panel() if varied == "coherence" else _entity_panel(len(frame))]
+    values = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return render({"data": {"values": values}, "hconcat": panels, "spacing": 30}, title)
+
+
+def _sweep_panel(frame: pd.DataFrame, varied: str, measure: str) -> Spec:
+    title, series, _ = _SWEEPS[varied]
+    ticks = {"values": sorted(set(frame[varied].tolist())), "grid": False, "labelOverlap": "greedy"}
+    spread = {"type": "symlog" if varied == "q" else "linear", "zero": False, "nice": False, "padding": 10}
+    positive = frame[measure].dropna().loc[lambda values: values > 0]
+    y = quantity(measure, measure.replace("_", " ").capitalize(), axis={"tickCount": 6})
+    if len(positive) and positive.max() > 50 * positive.min() >= 50:
+        powers = [0, *(10**e for e in range(int(np.log10(positive.max())) + 2))]
+        y |= {"scale": {"type": "symlog"}, "axis": {"values": powers}, "title": f"{y['title']} (log scale)"}
+    encoding = {"x": quantity(varied, title, axis=ticks, scale=spread), "y": y}
+    if series:
+        key = {"field": series, "type": "nominal", "sort": None, "title": "p" if series == "p" else None}
+        encoding |= {"color": key | {"scale": {"range": vega.SERIES}}, "shape": key}
+    mark = {"type": "line", "color": vega.BLUE, "point": {"size": 50, "color": vega.BLUE}}
+    return {"width": 270, "height": 220, "mark": mark, "encoding": encoding}
+
+
+def _coherence_panel() -> Spec:
+    x = quantity("topics", "Topics", scale={"zero": False, "padding": 16}, axis={"tickMinStep": 1})
+    y = quantity("coherence", "Coherence (NPMI): each topic, and the mean", scale={"zero": False})
+    each = {"mark": {"type": "circle", "color": vega.MUTED, "opacity": 0.3}, "encoding": {"x": x, "y": y}}
+    line = {"type": "line", "color": vega.VERMILION, "point": {"size": 60, "color": vega.VERMILION}}
+    mean = {"mark": line, "encoding": {"x": x, "y": y | {"aggregate": "mean"}}}
+    return {"width": 460, "height": 280, "layer": [each, mean]}
+
+
+def _entity_panel(count: int) -> Spec:
+    stages = ["concepts", "core_concepts", "view_concepts"]
+    legend = {"labelExpr": "{concepts: 'All', core_concepts: 'Core', view_concepts: 'View'}[datum.value]"}
+    key = {"field": "key", "type": "nominal", "title": None, "legend": legend}
+    return {
+        "width": 420,
+        "height": row_height(count) * count,
+        "transform": [{"fold": stages}],
+        "mark": {"type": "point", "filled": True, "size": 70},
+        "encoding": {
+            "x": quantity("value", "Concepts", scale={"type": "sqrt"}),
+            "y": {"field": "subject", "sort": None, "title": None, "axis": {"grid": True}},
+            "color": key | {"scale": {"range": vega.SERIES}},
+            "shape": key,
+        },
+    }
+
+
+def lineage_plot(
+    batches: Sequence[str], history: Sequence[Sequence[int]], names: Sequence[str], title: str = ""
+) -> Picture:
+    """Which batches fitted each merged topic. `history` has, per batch, the merged index of each topic.
+
+    A number marks where several topics of one batch went into the same merged topic.
+    """
+    vega.check_topics(names)
+    found = Counter((int(topic), batch) for batch, targets in enumerate(history) for topic in targets)
+    if not found:
+        raise TopicLatticeError("This model has no lineage; fit with --per year or --shards, or use merge.")
+    lives: dict[int, list[int]] = {}
+    for topic, batch in found:
+        lives.setdefault(topic, []).append(batch)
+    order = sorted(lives, key=lambda topic: (lives[topic][0], -lives[topic][-1], -len(lives[topic]), topic))
+    kinds = ["First fitted", "Fitted again"]
+    dots = [
+        {"row": row, "batch": batch, "count": found[topic, batch], "kind": kinds[batch > lives[topic][0]]}
+        for row, topic in enumerate(order)
+        for batch in lives[topic]
+    ]
+    width = max(16, min(44, 760 // len(batches)))
+    upright = max(map(len, batches)) * 7 + 6 <= width
+    x = named("batch", "batches", len(batches), orient="top", labelAngle=0 if upright else -50, grid=True)
+    key = {"field": "kind", "type": "nominal", "title": None}
+    layers: list[Spec] = [
+        {"mark": {"type": "line", "color": vega.SHADES[2]}, "encoding": {"detail": {"field": "row"}}},
+        {
+            "mark": {"type": "point", "filled": True, "opacity": 1, "size": 150},
+            "encoding": {
+                "color": key | {"scale": {"domain": kinds, "range": [vega.VERMILION, vega.BLUE]}},
+                "shape": key | {"scale": {"domain": kinds, "range": ["square", "circle"]}},
+            },
+        },
+        {
+            "transform": [{"filter": "datum.count > 1"}],
+            "mark": {"type": "text", "color": "#ffffff", "fontSize": 10},
+            "encoding": {"text": {"field": "count"}},
+        },
+    ]
+    spec = {
+        "params": labels(rows=[names[topic] for topic in order], batches=batches),
+        "data": {"values": dots},
+        "width": width * len(batches),
+        "height": row_height(len(order)) * len(order),
+        "encoding": {"x": x, "y": named("row", "rows", len(order))},
+        "layer": [layer | {"mark": layer["mark"] | {"aria": False}} for layer in layers],
+    }
+    return render(spec, title)

@@ -1,0 +1,72 @@
+"""What all charts share: the theme, axes of names, and rendering by Vega-Lite."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.drawing.picture import Picture, converter
+
+Spec = dict[str, Any]
+
+INK, MUTED, GRID = "#1b2430", "#566170", "#e4e8ed"
+# Okabe and Ito's palette, whose colours differ under every common colour blindness.
+BLUE, VERMILION = "#0072b2", "#d55e00"
+SERIES = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK]
+# One hue that only darkens, so it also reads in grey.
+SHADES = ["#f3f6fa", "#d3e4f3", "#a3c8e6", "#66a5d4", "#2b7dba", "#0b5394", "#082f5c"]
+
+MOST_TOPICS = 300
+NAME_WIDTH = 230  # pixels
+
+_TEXT = {"labelColor": INK, "titleColor": MUTED, "labelFontSize": 12, "titleFontSize": 12}
+_THEME = {
+    "font": "Arial, Helvetica, Liberation Sans, sans-serif",
+    "view": {"stroke": None},
+    "axis": _TEXT | {"titleFontWeight": "normal", "gridColor": GRID, "domain": False, "ticks": False},
+    "axisX": {"labelPadding": 6},
+    "axisY": {"labelPadding": 8},
+    "legend": _TEXT | {"titleFontWeight": "normal", "labelLimit": NAME_WIDTH, "titleLimit": 0},
+    "title": {"anchor": "start", "color": INK, "fontSize": 15, "offset": 12, "limit": 800},
+}
+
+
+def render(spec: Spec, title: str = "") -> Picture:
+    heading = {"title": printable(title)} if title else {}
+    whole = spec | heading | {"config": _THEME, "padding": 14, "background": "#ffffff"}
+    return Picture(converter().vegalite_to_svg(whole, allowed_base_urls=[]))
+
+
+def check_topics(names: Sequence[str]) -> None:
+    if len(names) > MOST_TOPICS:
+        raise TopicLatticeError(
+            f"{len(names):,} topics are too many to read in one chart (the limit is {MOST_TOPICS}). "
+            "Lower --topics, or --match-threshold in a merge."
+        )
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that SVG cannot hold."""
+    return "".join(c if " " <= c < "\ud800" or "\udfff" < c < "\ufffe" or c > "\uffff" else " " for c in text)
+
+
+def labels(**lists: Sequence[str]) -> list[Spec]:
+    """Parameters that hold the users' names, so that no name is ever read as a field or an expression."""
+    return [{"name": key, "value": [printable(name) for name in names]} for key, names in lists.items()]
+
+
+def named(field: str, names: str, count: int, **axis: Any) -> Spec:
+    """A channel of positions 0, 1, 2, ..., which are labelled from the parameter `names`."""
+    return {
+        "field": field,
+        "type": "ordinal",
+        "scale": {"domain": list(range(count))},
+        "axis": {"title": None, "labelExpr": f"{names}[datum.value]", "labelLimit": NAME_WIDTH, **axis},
+    }
+
+
+def quantity(field: str, title: str | None, **more: Any) -> Spec:
+    return {"field": field, "type": "quantitative", "title": title, **more}
+
+
+def row_height(count: int) -> int:
+    return 22 if count <= 40 else 15
