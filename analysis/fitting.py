@@ -58,7 +58,7 @@ def weigh(model: TopicModel, texts: Sequence[str]) -> tuple[NDArray[np.float32],
     """The weights of some texts and their counts for coherence, whatever other texts the corpus has."""
     if model.idf is None:
         raise TopicLatticeError(
-            f"A {model.source} model cannot weigh new text here; load its weights for these documents, or use fit."
+            f"A {model.source} model cannot weigh new text here; load weights for it, or use fit."
         )
     counts = count_terms(read_terms(texts, text_options(model)), model.vocabulary)
     return _weigh(model, tfidf(counts, model.idf))

@@ -34,7 +34,8 @@ _NOTICES = [
     r"(?i:\[no abstract available\])",
 ]
 _ANY_NOTICE = r"(?i)[©ⓒ]|\(c\)|copyright|rights reserved|published by|this article is|access article|\[no abs"
-_ANYTHING = rf"{_ANY_NOTICE}|{_ENTITY}|[<\\@]|://|www\.|doi:|10\.\d{{4}}|github\.com"
+_ANY_ADDRESS = r"@|://|www\.|doi:|10\.\d{4}|github\.com"
+_ANYTHING = rf"{_ANY_NOTICE}|{_ANY_ADDRESS}|{_ENTITY}|[<\\]"
 
 
 def prose(texts: pa.Array) -> pa.Array:
@@ -52,7 +53,7 @@ def _clean(texts: pa.Array) -> pa.Array:
         ("<", "(?is)" + "|".join(_TAGS), " "),
         (r"\\", _LATEX_ACCENT, r"\1\2\3"),
         (r"\\", _LATEX, " "),
-        (_ADDRESS, _ADDRESS, " . "),
+        (_ANY_ADDRESS, _ADDRESS, " . "),
         (_ANY_NOTICE, "|".join(_NOTICES), " . "),
     ):
         texts = _where(

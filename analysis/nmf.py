@@ -63,7 +63,7 @@ def factorize(
 
 
 def project(matrix: sparse.csr_array, components: Table) -> Table:
-    """The best non-negative W for given topics, none of them empty. A row depends on its own document alone."""
+    """The best W for given topics, none of them empty. A row depends on its own document alone."""
     topics = len(components)
     lengths = np.linalg.norm(components.astype(np.float64), axis=1)
     h = _table(components.shape[1], topics)

@@ -65,7 +65,7 @@ def multiply(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def descend(factor: Table, products: Table, gram: Table, sweeps: int, tolerance: float) -> None:
-    """Coordinate descent on each row f of `factor`, towards the least `f @ gram @ f / 2 - f @ product`, f >= 0.
+    """Coordinate descent on each row f >= 0 of `factor`, to lower `f @ gram @ f / 2 - f @ product`.
 
     `LANES` rows are turned on their side and updated together. Each stops on its own, after `sweeps` or once
     no entry moves by more than `tolerance`, so that it does not depend on its neighbours.

@@ -160,7 +160,7 @@ def _commonest(terms: Terms, limit: int, bigrams: bool) -> list[str]:
 def _leading(
     groups: NDArray[np.integer], counts: NDArray[np.int64], limit: int, least: int = 1
 ) -> list[tuple[int, int]]:
-    """For the `limit` groups with the highest total count, and their ties: the commonest member and that total."""
+    """The commonest member and the total count of the `limit` largest groups, and of those that tie."""
     totals = np.bincount(groups, counts).astype(np.int64)
     if len(totals) > limit:
         least = max(least, np.partition(totals, -limit)[-limit])
@@ -181,5 +181,5 @@ def _filler(terms: Terms, counts: sparse.csr_array, frequency: NDArray[np.intp])
     for language, documents in enumerate(np.bincount(spoken)):
         if language and 0 < documents < MINORITY * len(spoken):
             inside = np.bincount(counts[spoken == language].indices, minlength=len(frequency))
-            filler |= (inside >= FILLER * documents) & (2 * inside > frequency)
+            filler |= (inside >= max(FILLER * documents, 5)) & (2 * inside > frequency)
     return filler

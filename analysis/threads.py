@@ -31,7 +31,10 @@ def thread_count() -> int:
 
 
 def slices(length: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+    """Equal slices of at most `size`. Their number is one or even, which keeps two cores equally busy."""
+    count = -(-length // size)
+    count += count % 2 if count > 1 else 0
+    return [slice(length * index // count, length * (index + 1) // count) for index in range(count)]
 
 
 def in_threads(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -8,10 +8,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import stopwordsiso
 from icu4py.breakers import WordBreaker
 from numpy.typing import NDArray
 
@@ -19,11 +21,12 @@ from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.markup import prose
 from topiclattice.analysis.threads import in_threads, slices
 
-BLOCK = 8192  # documents
+BLOCK = 16_384  # documents
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese are written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
 _SPELLING = str.maketrans({"\u00ad": "", "\u200c": "", "\u2010": "-", "’": "'", "İ": "i"})
+_CHINESE_STOP_WORDS = stopwordsiso.stopwords("zh")
 _RULES = (
     (r"[^\pL\pM\pN'-]+", " . "),  # a full stop stays as a mark that no two-word term crosses
     (r"(^|[ '-])(anti|co|cross|inter|intra|multi|non|post|pre|re|self|semi|sub)-(\pL)", r"\1\2_\3"),
@@ -98,6 +101,17 @@ def _split(pieces: pa.Array) -> pa.ListArray:
 
 
 def _normalize(piece: str) -> str:
-    # The words that ICU finds are set off by an apostrophe, which parts words but not two-word terms.
-    piece = unicodedata.normalize("NFKC", piece).translate(_SPELLING).lower()
-    return _UNSPACED.sub(lambda run: "'" + "'".join(WordBreaker(run[0], "und")) + "'", piece)
+    return _UNSPACED.sub(_segment, unicodedata.normalize("NFKC", piece).translate(_SPELLING).lower())
+
+
+def _segment(run: re.Match[str]) -> str:
+    """ICU's words, set off by apostrophes, which part words but not two-word terms.
+
+    A technical term that ICU does not know comes as single characters, which are joined again.
+    """
+    groups = groupby(WordBreaker(run[0], "und"), _is_loose)
+    return "'" + "'".join(("" if loose else "'").join(group) for loose, group in groups) + "'"
+
+
+def _is_loose(word: str) -> bool:
+    return len(word) == 1 and word >= "\u3400" and word not in _CHINESE_STOP_WORDS
