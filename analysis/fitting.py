@@ -54,6 +54,12 @@ def derive_weights(model: TopicModel, texts: Sequence[str]) -> NDArray[np.float3
     return weigh(model, texts)[0]
 
 
+def weighed(model: TopicModel, texts: Sequence[str]) -> TopicModel:
+    """The model with these texts as its documents: their weights, and its coherence over them."""
+    weights, counts = weigh(model, texts)
+    return replace(model, weights=weights, coherence=counts.npmi())
+
+
 def weigh(model: TopicModel, texts: Sequence[str]) -> tuple[NDArray[np.float32], Cooccurrence]:
     """The weights of some texts and their counts for coherence, whatever other texts the corpus has."""
     if model.idf is None:
@@ -96,7 +102,7 @@ def text_options(model: TopicModel) -> TextOptions:
     return TextOptions.from_settings(model.settings)
 
 
-def check_fit(topics: int, seed: int, documents: int) -> None:
+def check_fit(topics: int, seed: int, documents: int, exactly: bool = True) -> None:
     """Refuse what cannot be fitted, before any text is read."""
     if not documents:
         raise TopicLatticeError("The corpus has no documents; load some before fitting.")
@@ -104,7 +110,8 @@ def check_fit(topics: int, seed: int, documents: int) -> None:
         raise TopicLatticeError(f"A fit has 1 to {MOST_TOPICS:,} topics, not {topics:,}; change --topics.")
     if seed < 0:
         raise TopicLatticeError(f"The seed must not be negative, but is {seed}; change --seed.")
-    _check_room(topics, documents, "documents")
+    if exactly:
+        _check_room(topics, documents, "documents")
 
 
 def vectorize(texts: Sequence[str], options: TextOptions, progress: Progress = None) -> Vectors:

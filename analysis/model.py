@@ -26,6 +26,7 @@ class TopicModel:
     settings: dict[str, Any] = field(default_factory=dict)  # plain JSON values
     embeddings: NDArray[np.float32] | None = None  # topics x dimensions
     coherence: NDArray[np.float32] | None = None  # NPMI per topic
+    backing: NDArray[np.float64] | None = None  # per merged topic, the summed weight of its members
 
     @property
     def language(self) -> str:

@@ -6,7 +6,7 @@ distinct piece, not once per occurrence.
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -61,10 +61,8 @@ def tokenize(texts: Sequence[str]) -> tuple[list[str], list[Block]]:
     >>> [words[code] for code in block.codes]
     ['pre-trained', 'models', '', '', 'of', 'them']
     """
-    if isinstance(texts, str):
-        raise TopicLatticeError("The texts are one string; pass a list with one string per document.")
-    texts = list(texts)
-    parts = list(in_threads(lambda rows: _tokenize(texts[rows]), slices(len(texts), BLOCK)))
+    listed = text_list(texts)
+    parts = list(in_threads(lambda rows: _tokenize(listed[rows]), slices(len(listed), BLOCK)))
     distinct = pa.concat_arrays([pa.array([""], pa.large_string()), *(words for words, _ in parts)])
     encoded = distinct.dictionary_encode()
     codes, start = encoded.indices.to_numpy(), 1
@@ -72,6 +70,17 @@ def tokenize(texts: Sequence[str]) -> tuple[list[str], list[Block]]:
         block.codes[:] = codes[start : start + len(words)].take(block.codes)
         start += len(words)
     return encoded.dictionary.to_pylist(), [block for _, block in parts]
+
+
+def text_list(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str):
+        raise TopicLatticeError("The texts are one string; pass a list with one string per document.")
+    return list(texts)
+
+
+def has_text(texts: Iterable[str]) -> NDArray[np.bool_]:
+    """Which texts are neither missing nor blank."""
+    return np.array([isinstance(text, str) and bool(text) and not text.isspace() for text in texts], bool)
 
 
 def _tokenize(texts: list[str]) -> tuple[pa.Array, Block]:
