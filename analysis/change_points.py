@@ -4,7 +4,8 @@ Within a period each topic is taken to occur at a steady rate. `ruptures` places
 changes best. A permutation test decides that number, since a penalty would give no error rate.
 """
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -67,8 +68,9 @@ def auto_periods(
     cuts = [0, len(calendar)]
     if len(calendar) > 1:
         counts = running_counts(slots)
+        finer = _best_cuts(counts)
         while len(cuts) <= most_periods and changes_within(cuts):
-            cuts = _best_cuts(counts, changes=len(cuts) - 1)
+            cuts = next(finer)
     starts = [int(years[dated].min()), *(int(calendar[cut]) for cut in cuts[1:-1])]
     return [(start, end - 1) for start, end in pairwise([*starts, int(years[dated].max()) + 1])]
 
@@ -92,17 +94,21 @@ def _best_gain(counts: Counts, cuts: list[int]) -> float:
     return round(best, 6)  # what is left of equal costs is no gain
 
 
-def _best_cuts(counts: Counts, changes: int) -> list[int]:
+def _best_cuts(counts: Counts) -> Iterator[list[int]]:
+    """The best cuts with one change, then with two, and so on."""
     import ruptures  # slow to load, and a steady focus does without it
+
+    costs = [_cost(counts[start:] - counts[start]).tolist() for start in range(len(counts))]
 
     class PeriodCost(ruptures.base.BaseCost):  # type: ignore[misc]
         model, min_size, signal = "topic rates", 1, counts[1:]
 
         def fit(self, signal: Counts) -> None:
-            """The running counts are all that is needed."""
+            """The costs are known already."""
 
         def error(self, start: int, end: int) -> float:
-            return float(_cost(counts[end] - counts[start]))
+            return float(costs[start][end - start])
 
-    search = ruptures.Dynp(custom_cost=PeriodCost(), min_size=1, jump=1)
-    return [0, *search.fit_predict(counts[1:], changes)]
+    search = ruptures.Dynp(custom_cost=PeriodCost(), min_size=1, jump=1).fit(counts[1:])
+    for changes in count(1):
+        yield [0, *search.predict(changes)]

@@ -7,6 +7,9 @@ from functools import cached_property
 # What one search may spend: a few seconds' worth, or more where the caller asks for more results.
 LEAST_STEPS = 10_000_000
 STEPS_PER_RESULT = 1_000
+# How many attributes its results may hold together, likewise. Each is a witness and an edge to store.
+LEAST_MEMBERS = 100_000
+MEMBERS_PER_RESULT = 10
 
 
 def bits(mask: int) -> list[int]:
@@ -97,11 +100,13 @@ class Work:
 
 
 def take(found: Iterator[tuple[int, ...]], limit: int) -> tuple[list[tuple[int, ...]], bool]:
-    """Up to `limit` results of a search, and whether it ran to its end."""
+    """Up to `limit` results of a search, or fewer where they are large, and whether it ran to its end."""
     taken: list[tuple[int, ...]] = []
+    room = max(LEAST_MEMBERS, MEMBERS_PER_RESULT * limit)
     try:
         for attributes in found:
-            if len(taken) == limit:
+            room -= len(attributes)
+            if len(taken) == limit or room < 0:
                 return taken, False
             taken.append(attributes)
     except OutOfWork:

@@ -80,8 +80,8 @@ def find_motifs(
 ) -> tuple[list[Motif], list[str]]:
     """The motifs of the rows, by type and then largest first, and the types whose list is incomplete.
 
-    A list is incomplete where there are more than `limit` motifs, or where the search for them
-    takes too many steps. What it holds is right even so.
+    A list is incomplete where there are more than `limit` motifs, where they hold over 100,000
+    attributes together, or where the search takes too many steps. What it holds is right even so.
 
     >>> motifs, incomplete = find_motifs([(0, 1), (1, 2), (2, 3), (0, 3)])
     >>> motifs[-1], incomplete

@@ -7,7 +7,7 @@ one histogram gives a set's size at all levels.
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -51,7 +51,7 @@ class Ranges:
         self._focus = frozenset(() if view.zoom is None else [view.columns[view.zoom]])
         self._sizes = lru_cache(maxsize=4096)(self._count)
         self._least = np.maximum(1, _least_sizes(view.parameters.min_support, self._sizes(frozenset())))
-        self._frequent, self._rare = self._spans(self._is_frequent), self._spans(self._is_rare)
+        self._frequent = self._spans(self._is_frequent)
         self._splits, self._implies = self._spans(self._does_split), self._spans(self._does_imply)
 
     def concept(self, concept: int) -> Span:
@@ -61,12 +61,12 @@ class Ranges:
             return self._span(self._sizes(intent) == 0)
         reach = self._reach(intent)
         objects = np.flatnonzero(reach)
-        reach, holds = reach[objects], self._is_frequent(intent)
-        for column in set(range(len(self._levels))) - intent:
-            # An object keeps the attribute out of the intent from where it loses that to where it leaves.
-            both = np.minimum(reach, self._levels[column, objects])
-            holds &= self._at_least(both) < self._sizes(intent)
-        return self._span(holds)
+        # With the objects that stay longest first, the extent at any level is a prefix of them.
+        others = self._levels.take(objects[(-reach[objects]).argsort(kind="stable")], axis=1)
+        others[list(intent)] = 0
+        shared = np.minimum.accumulate(others, axis=1, out=others).max(axis=0)
+        closed = shared.take(self._sizes(intent) - 1, mode="clip") < np.arange(self._highest + 1)
+        return self._span(self._is_frequent(intent) & closed)
 
     def rule(self, rule: int) -> Span:
         """Where the rule has the view's support and confidence."""
@@ -79,7 +79,8 @@ class Ranges:
         attributes = motif.attributes
         if motif.type == "nominal" and not motif.supported:
             spans = [self._frequent(self._topics([a])) for a in attributes]
-            return _common(spans + [self._rare(self._topics(pair)) for pair in combinations(attributes, 2)])
+            lows, highs = self._apart[:, list(attributes)][:, :, list(attributes)]
+            return _common([*spans, (int(lows.max()), int(highs.min()))])
         whole, rows = self._topics(attributes), [self._topics(row) for row, _ in scale_rows(motif)]
         spans = [self._frequent(row) for row in rows]
         spans += [self._splits(row, row | {other}) for row in rows for other in whole - row]
@@ -92,6 +93,21 @@ class Ranges:
                 spans.append(self._implies(premise, closure))
         return _common(spans)
 
+    @cached_property
+    def _apart(self) -> NDArray[np.int32]:
+        """For each two of the view's attributes, the first and the last level at which they are rare.
+
+        Nominal motifs can be many and large, so their pairs are looked up all at once.
+        """
+        columns = self._view.columns
+        spans = np.empty((2, len(columns), len(columns)), np.int32)
+        spans[0], spans[1] = 1, self._highest
+        for a in range(len(columns)):
+            meets = self._levels[:, self._reach(self._topics([a])) > 0].any(axis=1)[columns]
+            for b in np.flatnonzero(meets[:a]).tolist():
+                spans[:, a, b] = self._span(self._is_rare(self._topics((a, b))))
+        return spans
+
     def _topics(self, attributes: Iterable[int]) -> Topics:
         return self._focus.union([self._view.columns[attribute] for attribute in attributes])
 
@@ -100,11 +116,9 @@ class Ranges:
         reach: Levels = self._levels[list(topics)].min(axis=0) if topics else self._objects
         return reach
 
-    def _at_least(self, reach: Levels) -> NDArray[np.int64]:
-        return np.bincount(reach, minlength=self._highest + 1)[::-1].cumsum()[::-1]
-
     def _count(self, topics: Topics) -> NDArray[np.int32]:
-        return self._at_least(self._reach(topics)).astype(np.int32)
+        leaving = np.bincount(self._reach(topics), minlength=self._highest + 1)
+        return leaving[::-1].cumsum(dtype=np.int32)[::-1]
 
     def _is_frequent(self, topics: Topics) -> NDArray[np.bool_]:
         return self._sizes(topics) >= self._least

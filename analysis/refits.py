@@ -27,7 +27,7 @@ def topic_recurrence(
         raise TopicLatticeError(f"Give --refits a number from 1 up, not {refits}.")
     if model.idf is None:
         raise TopicLatticeError(
-            f"A {model.source} model cannot be fitted again here; leave out --refits, or use a model from fit."
+            f"A {model.source} model cannot be fitted again here; leave out --refits, or use fit."
         )
     topics, options = len(model.names), text_options(model)
     check_fit(topics, seed, len(texts))

@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.special import bdtrc
 
-from topiclattice.analysis.lattice_kernel import popcount
+from topiclattice.analysis.lattice_kernel import _count as popcount
 from topiclattice.analysis.trust import Surprise
 
 FALSE_DISCOVERY_RATE = 0.05

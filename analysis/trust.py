@@ -45,11 +45,18 @@ class Trust:
     top: int | None = None  # of a term view, whose ranges are numbers of top terms
     most_top: int | None = None  # the largest that was tried
 
+    @property
+    def firm_tops(self) -> tuple[int, int]:
+        """The numbers of top terms over which a firm finding of a term view holds."""
+        top = self.top or 0
+        margin = max(1, round(FIRM_MARGIN * top))
+        return max(1, top - margin), top + margin
+
     def is_firm(self, finding: Firmness) -> bool:
-        if self.top is not None:
-            margin = max(1, round(FIRM_MARGIN * self.top))
-            return finding.low <= max(1, self.top - margin) and finding.high >= self.top + margin
-        return finding.recurrence is not None and finding.recurrence >= FIRM
+        if finding.recurrence is not None:
+            return finding.recurrence >= FIRM
+        low, high = self.firm_tops
+        return finding.low <= low and finding.high >= high
 
     def to_record(self) -> dict[str, Any]:
         """As dicts, lists and numbers."""

@@ -49,15 +49,18 @@ class Evidence:
         """How many of the subject's objects have all the attributes, whatever the view left out."""
         return self.size(self._columns.extent(attributes))
 
+    def examples(self, patterns: int) -> tuple[str, ...]:
+        """A few of the objects that have one of these patterns, the plainest first."""
+        examples: tuple[str, ...] = ()
+        for _ in range(EXAMPLES):
+            if patterns and len(examples) < EXAMPLES:
+                examples += self.patterns[(patterns & -patterns).bit_length() - 1].examples
+                patterns &= patterns - 1
+        return examples[:EXAMPLES]
+
     def _describe(self, patterns: int) -> tuple[int, tuple[str, ...]]:
         if patterns not in self._described:
-            examples: tuple[str, ...] = ()
-            rest = patterns
-            for _ in range(EXAMPLES):
-                if rest and len(examples) < EXAMPLES:
-                    examples += self.patterns[(rest & -rest).bit_length() - 1].examples
-                    rest &= rest - 1
-            self._described[patterns] = self.size(patterns), examples[:EXAMPLES]
+            self._described[patterns] = self.size(patterns), self.examples(patterns)
         return self._described[patterns]
 
     def witnesses(self, motif: Motif) -> list[Witness]:
