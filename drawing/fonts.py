@@ -1,65 +1,61 @@
-"""Text measured and outlined by HarfBuzz, in fonts that are installed as Python packages.
+"""Text as vl-convert sets it: in the Liberation Sans that it brings, and else in the system's fonts.
 
-Arimo has the widths of Arial, Helvetica and Liberation Sans, in which the drawings are set. The Noto
-fonts supply other scripts and emoji.
+Liberation Sans has the widths of Arial and Helvetica, so the same boxes fit in any viewer.
 """
 
-from collections.abc import Iterator
+import html
+import struct
+import unicodedata
 from functools import cache
-from importlib.resources import files
-from itertools import groupby
-from pathlib import Path
-from typing import Any
 
-import uharfbuzz as hb
-
-UNITS = 1000  # per em
+UNITS = 1000  # pixels per em
+EMOJI_WIDTH = 1.3
+IN_NO_FONT = "\u0378"  # unassigned
 
 
 @cache
-def font_folders() -> list[Path]:
-    folders = files("fontpkg_arimo") / "files", files("noto_cjk_sans_jp_regular"), files("manimgx_fonts")
-    return [Path(str(folder)) for folder in folders]
+def _specimen(text: str) -> bytes:
+    """A flattened PNG of the text between two bars. An SVG with no size gets that of its content."""
+    import vl_convert
+
+    return vl_convert.svg_to_png(
+        f'<svg xmlns="http://www.w3.org/2000/svg"><text y="{UNITS}" font-size="{UNITS}" xml:space="preserve" '
+        f'font-family="Liberation Sans" transform="scale(1 0.004)">|{html.escape(text)}|</text></svg>'
+    )
+
+
+def _pixels(text: str) -> int:
+    return int(struct.unpack_from(">I", _specimen(text), 16)[0])  # the width in a PNG's header
+
+
+def _has_no_font(character: str) -> bool:
+    return unicodedata.category(character) not in ("Cc", "Cs") and (
+        unicodedata.category(character) == "Cn" or _specimen(character) == _specimen(IN_NO_FONT)
+    )
 
 
 @cache
-def _fonts() -> list[Any]:
-    paths = [path for folder in font_folders() for path in sorted(folder.glob("*.[ot]tf"))]
-    fonts = [hb.Font(hb.Face(hb.Blob.from_file_path(path))) for path in paths if "Italic" not in path.name]
-    for font in fonts:
-        font.scale = (UNITS, UNITS)
-    return fonts
-
-
-def _font_for(character: str) -> Any:
-    return next((font for font in _fonts() if font.get_nominal_glyph(ord(character))), _fonts()[0])
-
-
-def _glyphs(text: str) -> Iterator[tuple[Any, int, Any]]:
-    """The font, number and position of each glyph, from left to right."""
-    for font, characters in groupby(text, _font_for):
-        buffer = hb.Buffer()
-        buffer.add_codepoints([ord(character) for character in characters])
-        buffer.guess_segment_properties()
-        hb.shape(font, buffer)
-        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            yield font, info.codepoint, position
+def _advance(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":  # alike in all fonts, installed here or not
+        return EMOJI_WIDTH if unicodedata.category(character) == "So" else 1
+    if unicodedata.category(character) in ("Cc", "Cs") or _has_no_font(character):
+        return 1
+    return (_pixels(character) - _pixels("")) / UNITS
 
 
 def text_width(text: str) -> float:
-    """The width at font size 1."""
-    return float(sum(position.x_advance for _, _, position in _glyphs(text)) / UNITS)
+    """The width at font size 1, without kerning.
+
+    >>> round(text_width("Topic 中文"), 1)
+    4.7
+    """
+    return sum(map(_advance, text))
 
 
-def text_outline(text: str) -> Any:
-    """The text's shape at font size 1, as an svgelements path that starts on the baseline at (0, 0)."""
-    import svgelements
-    from fontTools.pens.svgPathPen import SVGPathPen
-    from fontTools.pens.transformPen import TransformPen
-
-    pen, x = SVGPathPen(None), 0
-    for font, glyph, position in _glyphs(text):
-        origin = (x + position.x_offset) / UNITS, -position.y_offset / UNITS
-        font.draw_glyph_with_pen(glyph, TransformPen(pen, (1 / UNITS, 0, 0, -1 / UNITS, *origin)))
-        x += position.x_advance
-    return svgelements.Path(pen.getCommands())
+def without_font(text: str) -> list[str]:
+    """The distinct characters that a PNG or PDF made on this machine would show as empty boxes."""
+    return [
+        character for character in dict.fromkeys(text) if not character.isascii() and _has_no_font(character)
+    ]

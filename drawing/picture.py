@@ -1,39 +1,60 @@
 """A finished drawing or chart, which saves itself in any of four formats."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
+from xml.etree import ElementTree
 
-from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
+from topiclattice.drawing.fonts import without_font
 
 PNG_SCALE = 2.5  # 300 dots an inch where a label is 7.5 points high
 
 
-@cache
 def converter() -> ModuleType:
-    """vl-convert, which renders charts and converts SVG, with our fonts beside the system's."""
+    """vl-convert, which renders charts and converts SVG. Only those who convert wait for its import."""
     import vl_convert
 
-    from topiclattice.drawing.fonts import font_folders
-
-    for folder in font_folders()[1:]:  # it brings Liberation Sans, the twin of the first
-        vl_convert.register_font_directory(str(folder))
     return vl_convert
 
 
-def _tikz(svg: str) -> bytes:
-    from topiclattice.drawing.tikz import svg_to_tikz
+def _shown_text(svg: str) -> str:
+    labels = ElementTree.fromstring(svg).iterfind(".//{*}text")
+    return "".join(piece for label in labels for piece in label.itertext())
 
+
+def _warn_of(characters: list[str], message: str) -> None:
+    if characters:
+        some = " ".join(characters[:8]) + " …" * (len(characters) > 8)
+        warnings.warn(message.format(some), TopicLatticeWarning, stacklevel=2)
+
+
+def _checked_for_fonts(svg: str) -> str:
+    _warn_of(
+        without_font(_shown_text(svg)),
+        "No font on this machine has {}, so the file shows boxes there. "
+        "Install one that does, such as Noto, or save as .svg.",
+    )
+    return svg
+
+
+def _tikz(svg: str) -> bytes:
+    from topiclattice.drawing.tikz import beyond_pdflatex, svg_to_tikz
+
+    _warn_of(
+        beyond_pdflatex(_shown_text(svg)),
+        "pdfLaTeX cannot set {}. Use LuaLaTeX or XeLaTeX, with a \\setsansfont that has them.",
+    )
     return svg_to_tikz(svg).encode()
 
 
 FORMATS: dict[str, Callable[[str], bytes]] = {
     ".svg": str.encode,
-    ".png": lambda svg: converter().svg_to_png(svg, scale=PNG_SCALE),
-    ".pdf": lambda svg: converter().svg_to_pdf(svg),
+    ".png": lambda svg: converter().svg_to_png(_checked_for_fonts(svg), scale=PNG_SCALE),
+    ".pdf": lambda svg: converter().svg_to_pdf(_checked_for_fonts(svg)),
     ".tex": _tikz,
     ".tikz": _tikz,
 }

@@ -6,35 +6,45 @@ import re
 from typing import Any
 
 import svgelements as svg
-
-from topiclattice.drawing.fonts import text_outline, text_width
+from pylatexenc.latexencode import unicode_to_latex
 
 POINTS = 0.75  # per pixel
-ESCAPES = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
+# What pylatexenc writes in commands that need no package: most Latin letters, Greek and some signs.
+SETTABLE = re.compile("[ -~¡£§©«®°±·»¿À-ĥĨ-ķĹ-ľŁ-ňŌ-ťŨ-žΑ-ΡΣ-Ωα-ω–—‘’“”…•€\N{NO-BREAK SPACE}]*")  # noqa: RUF001
+# Where pylatexenc would give another glyph than the one typed, or let two join in a ligature.
+LITERALS = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\textquotedbl{}",
     "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
-    "-": "-{}",  # no ligatures: "--" and ",," stay as typed
+    "-": "-{}",
     ",": ",{}",
-    "–": r"\textendash{}",
-    "…": r"\dots{}",
-    "•": r"\textbullet{}",
-    "·": r"\textperiodcentered{}",
-    "\N{NO-BREAK SPACE}": "~",
 }
-# What every LaTeX engine sets with no further package. Other text is drawn as outlines.
-SETTABLE = re.compile("[ -~À-ÖØ-öø-ÿ–…•·\N{NO-BREAK SPACE}]*")
-ANCHORS = {"start": ("base west", 0.0), "middle": ("base", 0.5), "end": ("base east", 1.0)}
+ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 HEADER = r"""% Needs \usepackage{tikz}. To fit a page: \resizebox{\linewidth}{!}{\input{FILE}}
 \begin{tikzpicture}[x=0.75pt, y=-0.75pt, inner sep=0pt, line join=round]%
-\def\face#1{\fontsize{#1}{#1}\usefont{T1}{phv}{m}{n}}%"""
+\tracinglostchars=3 % a character that the font lacks is an error, not a gap
+\def\latinface#1{\fontsize{#1}{#1}\usefont{T1}{phv}{m}{n}}%
+\def\otherface#1{\fontsize{#1}{#1}\normalfont\sffamily}%"""
+
+
+def beyond_pdflatex(text: str) -> list[str]:
+    """The distinct characters that are written as typed, and set in the document's sans-serif font."""
+    return [
+        character
+        for character in dict.fromkeys(text)
+        if not (SETTABLE.fullmatch(character) or character.isspace())
+    ]
+
+
+def _escaped(character: str) -> str:
+    if not SETTABLE.fullmatch(character):
+        return character
+    return LITERALS.get(character) or str(
+        unicode_to_latex(character, replacement_latex_protection="braces-all")
+    )
 
 
 def svg_to_tikz(markup: str) -> str:
@@ -93,14 +103,11 @@ def _shape(element: Any) -> str:
 
 
 def _text(element: Any) -> str:
-    text, size, matrix = element.text, element.font_size, element.transform
-    anchor, share = ANCHORS[element.anchor]
-    if not SETTABLE.fullmatch(text):
-        left = element.x - share * size * text_width(text)
-        outline = text_outline(text) * svg.Matrix(size, 0, 0, size, left, element.y) * matrix
-        return f"% {' '.join(text.split())}\n{_path(outline, _paint(element, 'fill', 'fill'))}"
-    options = [f"anchor={anchor}", *_paint(element, "fill", "text"), f"font=\\face{{{size * POINTS:g}}}"]
+    text, matrix = re.sub(r"[^\S\N{NO-BREAK SPACE}]+", " ", element.text), element.transform
+    face = "latinface" if SETTABLE.fullmatch(text) else "otherface"
+    options = [f"anchor={ANCHORS[element.anchor]}", *_paint(element, "fill", "text")]
+    options.append(f"font=\\{face}{{{element.font_size * POINTS:g}}}")
     if angle := round(-math.degrees(math.atan2(matrix.b, matrix.a))):
         options.append(f"rotate={angle}")
     where = _point(svg.Point(element.x, element.y) * matrix)
-    return f"\\node[{', '.join(options)}] at {where} {{{text.translate(str.maketrans(ESCAPES))}}};"
+    return f"\\node[{', '.join(options)}] at {where} {{{''.join(map(_escaped, text))}}};"
