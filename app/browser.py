@@ -25,7 +25,8 @@ def browser_pages() -> dict[str, str]:
     return {
         "topiclattice.grass": Path(__file__).with_name("browser.grass").read_text(encoding="utf-8"),
         "topiclattice.html": "<article><h3>The topiclattice library</h3><p>Open a question and click its "
-        f"query to put it in the editor. Change the values after the first WITH, and run it.</p>{queries}</article>",
+        "query to put it in the editor. Change the values after the first WITH, and run it.</p>"
+        f"{queries}</article>",
     }
 
 

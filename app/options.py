@@ -6,11 +6,13 @@ from typing import Any, Literal, TypedDict
 
 from topiclattice.analysis.errors import TopicLatticeError
 
+MODEL = "nmf"
 TOPICS = 22
 TOP_TERMS = 10
 MIN_DOCUMENTS = 20
 MATCH_THRESHOLD = 0.7
 METHODS = ("symmetric_mean", "asymmetric_mean", "keep_first")
+SWEEPS = ("threshold", "core", "terms", "entities", "topics")
 
 Periods = str | int | Sequence[tuple[int, int]]  # "1987-1999,2000-2008", every N years, ranges, or "auto"
 
@@ -31,7 +33,7 @@ class Fitting(TypedDict, total=False):
     topics: int
     seed: int
     languages: str | Sequence[str]
-    stop_words: Sequence[str]
+    stop_words: Path | Sequence[str]
     bigrams: bool
     keep_inflections: bool
     max_terms: int
@@ -71,7 +73,17 @@ class Viewing(Reducing, total=False):
 class TermViewing(Reducing, total=False):
     top: int
     keep_inflections: bool
-    resamples: int
+    ranges: bool
+
+
+class Comparing(Reducing, total=False):
+    threshold: float
+
+
+class Appending(Columns, total=False):
+    topics: int
+    merge: str
+    match_threshold: float
 
 
 def given(options: Mapping[str, Any], kind: Any) -> dict[str, Any]:

@@ -1,25 +1,26 @@
-"""A tabular result."""
+"""Results that are plain lists and dicts, turn into DataFrames, and show themselves in Jupyter."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from topiclattice.analysis.errors import TopicLatticeError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from topiclattice.drawing.picture import Picture
+
 
 class Rows(list[dict[str, Any]]):
-    """A list of dicts that knows its columns even when it is empty, and shows as a table in Jupyter."""
+    """A list of dicts that knows its columns even when it is empty."""
 
-    def __init__(self, rows: Iterable[dict[str, Any]], columns: Sequence[str] | None = None) -> None:
+    def __init__(
+        self, rows: Iterable[dict[str, Any]], columns: Sequence[str] | None = None, *, complete: bool = True
+    ) -> None:
         super().__init__(rows)
         self.columns = list(columns or dict.fromkeys(key for row in self for key in row))
-
-    @classmethod
-    def from_frame(cls, frame: "pd.DataFrame") -> "Rows":
-        records = frame.astype(object).where(frame.notna(), None).to_dict("records")
-        return cls(
-            ({str(k): v for k, v in record.items()} for record in records), list(map(str, frame.columns))
-        )
+        self.complete = complete  # false where a stated limit was reached
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -28,3 +29,45 @@ class Rows(list[dict[str, Any]]):
 
     def _repr_html_(self) -> str:
         return self.to_frame().to_html(max_rows=60, index=False)
+
+
+class Chart(Rows):
+    """Rows that have a picture."""
+
+    def __init__(self, frame: "pd.DataFrame", picture: Callable[[], "Picture"]) -> None:
+        columns = list(map(str, frame.columns))
+        cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        super().__init__((dict(zip(columns, row, strict=True)) for row in cells), columns)
+        self._picture = picture
+
+    def draw(self, path: str | Path | None = None) -> "Picture":
+        return saved(self._picture(), path)
+
+    def _repr_html_(self) -> str:
+        try:
+            return self.draw().svg()
+        except TopicLatticeError:  # nothing to draw, or too much
+            return super()._repr_html_()
+
+
+class Findings(dict[str, Any]):
+    """The JSON object that a command prints, with its main table."""
+
+    def __init__(self, whole: Mapping[str, Any], rows: Rows) -> None:
+        super().__init__(whole)
+        self._rows = rows
+
+    def rows(self) -> Rows:
+        return self._rows
+
+    def to_frame(self) -> "pd.DataFrame":
+        return self._rows.to_frame()
+
+    def _repr_html_(self) -> str:
+        return self._rows._repr_html_()
+
+
+def saved(picture: "Picture", path: str | Path | None) -> "Picture":
+    if path is not None:
+        picture.save(path)
+    return picture

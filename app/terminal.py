@@ -48,9 +48,11 @@ class TerminalProgress(Progress):
                 steps[-1] = f"{steps[-1].partition(': ')[0]}: {text}"
                 self._redraw()
 
-    def note(self, text: str) -> None:
+    def note(self, *lines: str) -> None:
         with self._lock:
-            print(printable(text), file=sys.stderr)  # a running spinner moves it above itself
+            print(
+                *map(printable, lines), sep="\n", file=sys.stderr
+            )  # a running spinner moves it above itself
 
     def _show(self, doing: str) -> None:
         if not sys.stderr.isatty():

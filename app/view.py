@@ -1,21 +1,20 @@
 """The public face of a conceptual view: JSON, DataFrames, sentences and pictures."""
 
-from collections.abc import Iterator
+import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from topiclattice.analysis import view as plain
-from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 from topiclattice.analysis.summary import summarize
-from topiclattice.rows import Rows
+from topiclattice.rows import Rows, saved
+from topiclattice.view_tables import view_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from topiclattice.drawing.picture import Picture
-
-TABLES = ("concepts", "rules", "implications", "motifs", "near_motifs", "periods", "surprises")
 
 
 class View:
@@ -39,22 +38,8 @@ class View:
         return {"subject": self.title, **self._summary}
 
     def rows(self, table: str = "concepts") -> Rows:
-        """One of `TABLES`. Periods have a row for each concept and period."""
-        if table not in TABLES:
-            raise TopicLatticeError(f"A view has no table {table!r}, but {', '.join(TABLES)}.")
-        return Rows(self._periods() if table == "periods" else self._summary.get(table, ()))
-
-    def _periods(self) -> Iterator[dict[str, Any]]:
-        for period in self._summary.get("periods", ()):
-            for at, concept in enumerate(self._summary["concepts"]):
-                yield {
-                    "start": period["start"],
-                    "end": period["end"],
-                    "intent": concept["intent"],
-                    "size": period["sizes"][at],
-                    "support": period["supports"][at],
-                    "closed": period["closed"][at],
-                }
+        """Concepts, rules, implications, motifs, near_motifs, surprises, or periods by concept."""
+        return view_table(self._summary, table)
 
     def to_frame(self, table: str = "concepts") -> "pd.DataFrame":
         return self.rows(table).to_frame()
@@ -63,11 +48,17 @@ class View:
         """The view in a few plain sentences."""
         return list(self._summary["explanation"])
 
-    def cycles(self, max_length: int = 5) -> list[list[str]]:
+    def cycles(self, max_length: int = 5) -> Rows:
         """Round trips through distinct attributes whose neighbours share a concept. Chords are allowed."""
         from topiclattice.analysis.cycles import cycles
 
-        return [self.data.names(cycle) for cycle in cycles(self.data, max_length)]
+        found, complete = cycles(self.data, max_length)
+        if not complete:
+            note = f"These {len(found):,} cycles are not all, as there are too many: ask for shorter ones."
+            warnings.warn(note, TopicLatticeWarning, stacklevel=2)
+        return Rows(
+            ({"attributes": self.data.names(cycle)} for cycle in found), ["attributes"], complete=complete
+        )
 
     def draw(
         self, path: str | Path | None = None, *, highlight: int | None = None, seed: int = 0
@@ -75,29 +66,28 @@ class View:
         """The line diagram, one for each period where there are any. `highlight` is a motif's position."""
         from topiclattice.drawing.line_diagram import line_diagram, period_diagrams
 
-        if highlight is None:
-            drawn = period_diagrams if self.data.periods else line_diagram
-            return saved(drawn(self.data, seed=seed), path)
-        if not 0 <= highlight < len(self.data.motifs):
-            raise TopicLatticeError(
-                f"The view has {len(self.data.motifs)} motifs, numbered from 0, so --highlight {highlight} is none."
-            )
-        return saved(line_diagram(self.data, highlight=self.data.motifs[highlight], seed=seed), path)
+        if highlight is None and self.data.periods:
+            return saved(period_diagrams(self.data, seed=seed), path)
+        return saved(line_diagram(self.data, highlight=self._motif(highlight), seed=seed), path)
 
-    def geometry(self, path: str | Path | None = None, *, seed: int = 0) -> "Picture":
+    def geometry(
+        self, path: str | Path | None = None, *, highlight: int | None = None, seed: int = 0
+    ) -> "Picture":
         """The geometric drawing."""
         from topiclattice.drawing.geometric import geometric_drawing
 
-        return saved(geometric_drawing(self.data, seed=seed), path)
+        return saved(geometric_drawing(self.data, highlight=self._motif(highlight), seed=seed), path)
+
+    def _motif(self, position: int | None) -> plain.Motif | None:
+        count = len(self.data.motifs)
+        if position is not None and not 0 <= position < count:
+            raise TopicLatticeError(
+                f"The view has {count} motifs, numbered from 0: --highlight {position} is none."
+            )
+        return None if position is None else self.data.motifs[position]
 
     def _repr_svg_(self) -> str | None:
         try:
             return self.draw().svg()
         except TopicLatticeError:  # too large to read: Jupyter shows the text form
             return None
-
-
-def saved(picture: "Picture", path: str | Path | None) -> "Picture":
-    if path is not None:
-        picture.save(path)
-    return picture

@@ -13,5 +13,5 @@ class Progress:
     def detail(self, text: str) -> None:
         """Where the calling thread's current step stands."""
 
-    def note(self, text: str) -> None:
-        """A line that the user should keep."""
+    def note(self, *lines: str) -> None:
+        """Lines that the user should keep."""

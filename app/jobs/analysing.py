@@ -12,18 +12,26 @@ from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.periods import calendar_step
 from topiclattice.analysis.view import View
-from topiclattice.jobs.views import Subject, document_view, term_view
+from topiclattice.jobs.subject import Subject
+from topiclattice.jobs.views import document_view, term_view
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.graph.arrays import read_model, read_topics
 from topiclattice.loader.graph.catalog import StoredEntity, StoredModel
 from topiclattice.loader.graph.corpora import CorpusNodes, read_corpus
 from topiclattice.loader.graph.lineage import inherit_lineage
-from topiclattice.loader.graph.models import Header, ModelNodes, stage_model, withdraw_model
+from topiclattice.loader.graph.models import (
+    Header,
+    ModelNodes,
+    note_recurrence,
+    read_recurrence,
+    stage_model,
+    withdraw_model,
+)
 from topiclattice.loader.graph.view_reading import find_view, read_views
 from topiclattice.loader.graph.view_writing import Entry, note_analysis, stage_views, withdraw_views
 from topiclattice.loader.graph.write import Nodes, Write
 from topiclattice.loader.progress import Progress
-from topiclattice.options import MIN_DOCUMENTS, TOP_TERMS
+from topiclattice.options import MIN_DOCUMENTS, TOP_TERMS, Analysing, only
 from topiclattice.workspace import Workspace
 
 Key = tuple[str, int | None]  # a view's kind, and its entity's position or the topic that it zooms in on
@@ -113,13 +121,23 @@ def stage_analysis(
     return views
 
 
+def stored_line(views: Mapping[Key, View], threshold: float) -> str:
+    entities = sum(kind == "entity" for kind, _ in views)
+    return f"Stored {len(views):,} views at threshold {threshold:g}, {entities:,} of them of entities."
+
+
+def stored_options(model: StoredModel) -> dict[str, Any] | None:
+    """The options of the last `analyze`."""
+    return model.analysis and only(model.analysis, Analysing)
+
+
 def stored_requests(workspace: Workspace, model: StoredModel) -> dict[Key, Mapping[str, Any]]:
     stored = read_views(workspace.connection, model, records=False)
     return {view.key: view.request for view in stored if view.request is not None}
 
 
-def analyze(workspace: Workspace, names: tuple[str | None, str | None], options: Mapping[str, Any]) -> int:
-    """Replace a model's views, and with a new threshold its incidence too. Gives the number of views."""
+def analyze(workspace: Workspace, names: tuple[str | None, str | None], options: Mapping[str, Any]) -> None:
+    """Replace a model's views, and with a new threshold its incidence too."""
     with workspace.writing() as (write, catalog):
         stored, connection = catalog.model(*names), workspace.connection
         with workspace.progress.step("Reading the model"):
@@ -136,9 +154,11 @@ def analyze(workspace: Workspace, names: tuple[str | None, str | None], options:
                 write, nodes, model, Header(stored.name, threshold, stored.recipe, stored.span)
             )
             inherit_lineage(write, stored, target)
+            note_recurrence(write, target, read_recurrence(connection, stored))
             withdraw_model(write, stored)
         analysis = Analysis(corpus, model, threshold, options, stored_requests(workspace, stored))
-        return len(stage_analysis(write, analysis, nodes, target, workspace.progress))
+        views = stage_analysis(write, analysis, nodes, target, workspace.progress)
+    workspace.progress.note(stored_line(views, threshold))
 
 
 def store_view(
@@ -150,9 +170,7 @@ def store_view(
 ) -> None:
     """Compute one view and store it in place of its subject's view."""
     with workspace.writing() as (write, catalog):
-        stored, connection = catalog.model(seen.corpus.name, seen.name), workspace.connection
-        if stored.part != seen.part:
-            raise TopicLatticeError(f"Another command replaced {stored.name!r} meanwhile: run this again.")
+        stored, connection = catalog.current(seen), workspace.connection
         if options.get("threshold", stored.threshold) != stored.threshold:
             raise TopicLatticeError(
                 f"A stored view has its model's threshold, {stored.threshold}: leave out --store, "

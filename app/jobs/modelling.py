@@ -1,8 +1,11 @@
 """Making a model, by a fit or a merge, and staging it with its lineage."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from dataclasses import replace as with_fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -61,6 +64,11 @@ def fit_recipe(options: Mapping[str, Any]) -> dict[str, Any]:
         raise TopicLatticeError(f"--per takes only 'year', not {options['per']!r}.")
     if not batched and options.keys() & {"merge", "match_threshold"}:
         raise TopicLatticeError("A single fit has nothing to merge: add --per year or --shards N.")
+    if isinstance(words := options.get("stop_words"), str | Path):
+        from topiclattice.loader.formats.files import file_at
+
+        lines = (line.partition("#")[0] for line in file_at(words).lines())
+        options = {**options, "stop_words": sorted(set(re.findall(r"[^\s,;\"]+", " ".join(lines))))}
     recipe: dict[str, Any] = json.loads(json.dumps({"topics": TOPICS, "seed": 0, **options}))
     return recipe
 
@@ -87,14 +95,27 @@ def fit_corpus(corpus: Corpus, recipe: Mapping[str, Any], progress: Progress) ->
             match_threshold=recipe.get("match_threshold", MATCH_THRESHOLD),
             **shared,
         )
-    origins = [Origin(*origin) for origin in zip(fit.labels, fit.parts, fit.spans, strict=True)]
+    origins = [
+        Origin(label, without_documents(part), span)
+        for label, part, span in zip(fit.labels, fit.parts, fit.spans, strict=True)
+    ]
     return Made(fit.merge.model, fit.merge, origins)
 
 
+def without_documents(model: TopicModel) -> TopicModel:
+    """Stored weights are those of a corpus's first documents, which a batch's are not."""
+    return with_fields(model, weights=model.weights[:0])
+
+
 def stage_made(
-    write: Write, corpus: Corpus, nodes: CorpusNodes, made: Made, name: str, recipe: Mapping[str, Any],
+    write: Write,
+    corpus: Corpus,
+    nodes: CorpusNodes,
+    made: Made,
+    name: str,
+    recipe: Mapping[str, Any],
     threshold: float | None = None,
-) -> Staged:  # fmt: skip
+) -> Staged:
     model = made.model
     threshold = choose_threshold(model.weights) if threshold is None else threshold
     span = span_of(corpus.documents["year"].iloc[: len(model.weights)][model.weights.any(axis=1)])
@@ -117,9 +138,7 @@ def describe(made: Made, name: str, threshold: float) -> list[str]:
         for bridge in made.merge.bridges:
             origin = made.origins[bridge.model]
             joined = ", ".join(repr(origin.model.names[topic]) for topic in bridge.topics)
-            lines.append(
-                f"Bridge: {joined} of {origin.name!r} became one topic, {made.model.names[bridge.topic]!r}."
-            )
+            lines.append(f"Bridge: {joined} of {origin.name!r} became {made.model.names[bridge.topic]!r}.")
     return lines
 
 
@@ -163,6 +182,5 @@ def fit(
         made = fit_corpus(corpus, recipe, progress)
         staged = stage_made(write, corpus, nodes, made, name, recipe)
         withdraw_namesake(write, catalog, stored, name)
-    for line in describe(made, name, staged.threshold):
-        progress.note(line)
+    progress.note(*describe(made, name, staged.threshold))
     return stored.name

@@ -1,5 +1,6 @@
 """The main job: load, fit, analyse, store and report, published as one."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ def run(
     sources: Sequence[loading.Source],
     names: tuple[str, str],
     options: Mapping[str, Any],
-    report: Path | None,
+    out: str | Path | bool,
     replace: bool,
 ) -> None:
     (corpus_name, name), progress = names, workspace.progress
@@ -22,14 +23,14 @@ def run(
     corpus, lines = loading.read_files(sources, only(options, Columns), progress)
     from topiclattice.analysis.fitting import check_fit
     from topiclattice.jobs import reporting
-    from topiclattice.jobs.analysing import Analysis, analyze, stage_analysis
+    from topiclattice.jobs.analysing import Analysis, analyze, stage_analysis, stored_line
 
+    report = reporting.report_path(None if out is True else out, corpus_name) if out else None
     check_fit(recipe["topics"], recipe["seed"], len(corpus.documents))
     server_is_starting = workspace.start_meanwhile()
     if not server_is_starting:
         workspace.catalog()  # a server that cannot be used is the only thing worth saying
-    for line in lines:
-        progress.note(line)
+    progress.note(*lines)
     made = modelling.fit_corpus(corpus, recipe, progress) if server_is_starting else None
 
     with workspace.writing() as (write, catalog):
@@ -47,14 +48,14 @@ def run(
             views = stage_analysis(write, analysis, nodes, staged.nodes, progress)
             if report:
                 reporting.write(report, names, analysis, views, progress)
-            lines = [*modelling.describe(made, name, staged.threshold), f"Stored {len(views):,} views."]
+            lines = [*modelling.describe(made, name, staged.threshold), stored_line(views, staged.threshold)]
             lines[:0] = [] if stored else [loading.stored_line(corpus_name, corpus)]
-    if known:
-        model = catalog.model(*names)
-        lines = [f"Corpus {corpus_name!r} and model {name!r} are stored already."]
-        if model.analysis is None or not all(model.analysis.get(k) == v for k, v in analysing.items()):
-            lines.append(f"Stored {analyze(workspace, names, analysing):,} views.")
-        if report:
-            reporting.report(workspace, workspace.catalog().model(*names), report)
-    for line in lines:
-        progress.note(line)
+    if not known:
+        return progress.note(*lines)
+    model = catalog.model(*names)
+    progress.note(f"Corpus {corpus_name!r} and model {name!r} are stored already.")
+    wanted = json.loads(json.dumps(analysing))
+    if model.analysis is None or any(model.analysis.get(key) != value for key, value in wanted.items()):
+        analyze(workspace, names, analysing)
+    if report:
+        reporting.report(workspace, workspace.catalog().model(*names), report)

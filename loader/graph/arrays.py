@@ -43,12 +43,12 @@ def stage_arrays(write: Write, part: int, owner: Nodes, model: TopicModel) -> No
 
 
 def _read_chunks(
-    connection: Connection, model: StoredModel, owner: str, name: str, only: list[int] | None = None
+    connection: Connection, model: StoredModel, name: str, only: list[int] | None = None
 ) -> list[bytes]:
     rows = connection.read(
         "MATCH (m)-[:HAS_CHUNK]->(c {name: $name}) WHERE elementId(m) = $owner "
         "AND ($only IS NULL OR c.position IN $only) WITH c ORDER BY c.position RETURN c.bytes AS bytes",
-        owner=owner,
+        owner=model.id,
         name=name,
         only=only,
     )
@@ -60,21 +60,21 @@ def read_weights(connection: Connection, model: StoredModel, rows: NDArray[np.in
     """The weights of the documents at these ascending positions."""
     blocks, starts = np.unique(rows // BLOCK_ROWS, return_index=True)
     weights = np.empty((len(rows), len(model.topics)), np.float32)
-    chunks = _read_chunks(connection, model, model.id, "weights", blocks.tolist())
+    chunks = _read_chunks(connection, model, "weights", blocks.tolist())
     for chunk, start, end in zip(chunks, starts, [*starts[1:], len(rows)], strict=False):
         block = np.frombuffer(zlib.decompress(chunk), "<u2").reshape(-1, len(model.topics))
         weights[start:end] = block[rows[start:end] % BLOCK_ROWS] / PRECISION
     return weights
 
 
-def read_topics(connection: Connection, model: StoredModel, part: str | None = None) -> TopicModel:
-    """A stored model, or the part of it with this id, with its document table left empty."""
+def read_topics(connection: Connection, model: StoredModel) -> TopicModel:
+    """A stored model, with its document table left empty."""
     topics = connection.read(
         "MATCH (m)-[:HAS_TOPIC]->(t) WHERE elementId(m) = $id RETURN t.name AS name, t.named AS named "
         "ORDER BY t.index",
-        id=part or model.id,
+        id=model.id,
     )
-    packed = b"".join(_read_chunks(connection, model, part or model.id, "topics"))
+    packed = b"".join(_read_chunks(connection, model, "topics"))
     arrays = dict(np.load(io.BytesIO(zlib.decompress(packed))))
     return TopicModel(
         **json.loads(arrays.pop("plain").tobytes()),

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from topiclattice.analysis import names
 from topiclattice.analysis.errors import TopicLatticeError
-from topiclattice.loader.graph import names
 from topiclattice.loader.graph.connection import Connection
 from topiclattice.loader.graph.schema import require_format
 
@@ -44,6 +44,13 @@ class StoredModel:
     def stale(self) -> bool:
         return self.documents < self.corpus.documents
 
+    @property
+    def staleness(self) -> str:
+        return (
+            f"Model {self.name!r} has no weights for the {self.corpus.documents - self.documents:,} "
+            "documents that were added after it, so its views leave them out: load it again for all."
+        )
+
 
 @dataclass(frozen=True)
 class StoredEntity:
@@ -66,6 +73,13 @@ class Catalog:
 
     def find_model(self, corpus: StoredCorpus | None, name: str) -> StoredModel | None:
         return next((model for model in self.models_of(corpus) if model.name == name), None)
+
+    def current(self, seen: StoredModel) -> StoredModel:
+        """A model that was read before the write lock was taken, if it is still the published one."""
+        model = self.model(seen.corpus.name, seen.name)
+        if model.part != seen.part:
+            raise TopicLatticeError(f"Another command replaced {model.name!r} meanwhile: run this again.")
+        return model
 
     def corpus(self, name: str | None) -> StoredCorpus:
         """The named corpus, or the only one."""
@@ -133,12 +147,26 @@ def read_catalog(connection: Connection) -> Catalog:
 def require_published(connection: Connection, stored: StoredCorpus | StoredModel) -> None:
     """Ends a read of several statements: readers take no lock, so a writer may have swept meanwhile."""
     if not connection.read(
-        "MATCH (c:Corpus) WHERE $part IN c.tl_parts OR EXISTS { (c)-[:HAS_MODEL]->({tl_part: $part}) } RETURN 1",
+        "MATCH (c:Corpus) WHERE $part IN c.tl_parts "
+        "OR EXISTS { (c)-[:HAS_MODEL]->({tl_part: $part}) } RETURN 1",
         part=stored.part if isinstance(stored, StoredModel) else stored.parts[0],
     ):
         raise TopicLatticeError(
             f"Another command replaced {stored.name!r} while it was read: run this again."
         )
+
+
+_ENTITY = "elementId(e) AS id, e.kind AS kind, e.name AS name, e.position AS position"
+_BY_SIZE = "ORDER BY COUNT { (e)-[:HAS_DOCUMENT]->() } DESC, e.name"
+
+
+def largest_entities(connection: Connection, corpus: StoredCorpus, count: int) -> list[StoredEntity]:
+    rows = connection.read(
+        f"MATCH (e:Entity) WHERE e.tl_part IN $parts WITH e {_BY_SIZE} LIMIT $count RETURN {_ENTITY}",
+        parts=corpus.parts,
+        count=count,
+    )
+    return [StoredEntity(**row) for row in rows]
 
 
 def find_entity(
@@ -150,8 +178,7 @@ def find_entity(
 
     def matching(keys: list[str]) -> list[StoredEntity]:
         rows = connection.read(
-            f"MATCH (e:Entity) WHERE e.tl_name IN $keys AND {ours} "
-            "RETURN elementId(e) AS id, e.kind AS kind, e.name AS name, e.position AS position ORDER BY name",
+            f"MATCH (e:Entity) WHERE e.tl_name IN $keys AND {ours} RETURN {_ENTITY} ORDER BY name",
             keys=keys,
             **scope,
         )
@@ -160,8 +187,7 @@ def find_entity(
     found = matching([names.fold(name)])
     if not found:
         everyone = connection.read(
-            f"MATCH (e:Entity) WHERE {ours} WITH e ORDER BY COUNT {{ (e)-[:HAS_DOCUMENT]->() }} DESC, e.name "
-            "RETURN collect(e.name) AS names",
+            f"MATCH (e:Entity) WHERE {ours} WITH e {_BY_SIZE} RETURN collect(e.name) AS names",
             **scope,
         )[0]["names"]
         wanted = names.loose(name)

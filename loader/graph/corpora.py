@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
+from topiclattice.analysis.names import fold
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.graph import schema
 from topiclattice.loader.graph.catalog import StoredCorpus, StoredEntity, require_published
 from topiclattice.loader.graph.connection import Connection
-from topiclattice.loader.graph.names import fold
 from topiclattice.loader.graph.write import Nodes, Write
 
 CAPTION_LENGTH = 80
+_TITLE = "CASE WHEN n.untitled THEN '' ELSE n.title END"
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ def fingerprint(corpus: Corpus) -> str:
     """Equal for equal content, whichever file it came from."""
     digest = hashlib.sha256(np.ascontiguousarray(corpus.links, np.int32).tobytes())
     digest.update(corpus.documents["year"].to_numpy(np.int64, na_value=-(2**40)).tobytes())
-    for column in (
-        *(corpus.documents[key] for key in ("id", "title", "text")),
-        *corpus.entities.T.to_numpy(),
-    ):
-        for value in pa.array(column, pa.large_string()).cast(pa.large_binary()).to_pylist():
-            digest.update(value + b"\0")
+    for table in (corpus.documents.drop(columns="year"), corpus.entities):
+        for name in sorted(table):
+            if len(table) and table[name].ne("").any():
+                digest.update(name.encode() + table[name].str.len().to_numpy(np.int64).tobytes())
+                for start in range(0, len(table), 5000):
+                    digest.update("".join(table[name].iloc[start : start + 5000].tolist()).encode())
     return digest.hexdigest()
 
 
@@ -54,10 +54,10 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
         corpus=[name] * len(ids),
         id=ids,
         position=documents.index.to_numpy(),
-        # Browser and the queries show the title, so a document without one gets its first words.
-        title=[title or _opening(text) or id_ for id_, title, text in zip(ids, titles, texts, strict=True)],
+        title=captions(documents),
         untitled=[None if title else True for title in titles],
         text=texts,
+        doi=_optional(documents, "doi"),
         year=documents["year"].to_numpy(object, na_value=None).tolist(),
     )
     names = entities["name"].tolist()
@@ -69,6 +69,7 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
         kind=entities["kind"].tolist(),
         name=names,
         position=entities.index.to_numpy(),
+        identifiers=_optional(entities, "key"),
         tl_name=[fold(name) for name in names],
     )
     links = corpus.links[corpus.links[:, 1] >= known_documents]
@@ -76,13 +77,25 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
     write.on_publish(
         "MATCH (c) WHERE elementId(c) = $corpus[0] "
         "SET c.tl_parts = coalesce(c.tl_parts, []) + $part, c.documents = $documents, c.fingerprint = $print "
-        "WITH c MATCH (c)-[:HAS_MODEL]->(m) SET m.stale = m.documents < c.documents",
+        "WITH c MATCH (c)-[:HAS_MODEL]->(m) SET m.stale = m.documents < c.documents "
+        "WITH m MATCH (m)-[:HAS_VIEW]->(v) SET v.stale = m.stale",
         corpus=stored.corpus,
         part=part,
         documents=len(corpus.documents),
         print=fingerprint(corpus),
     )
     return stored
+
+
+def _optional(table: pd.DataFrame, column: str) -> list[str | None]:
+    return [value or None for value in table[column].tolist()] if column in table else []
+
+
+def captions(documents: pd.DataFrame) -> list[str]:
+    """Browser, the queries and the report show the title, so a document without one gets its first words."""
+    untitled = documents[documents["title"] == ""]
+    openings = iter(_opening(text) or id_ for id_, text in zip(untitled["id"], untitled["text"], strict=True))
+    return [title or next(openings) for title in documents["title"].tolist()]
 
 
 def _opening(text: str) -> str:
@@ -110,10 +123,11 @@ def _columns(
 
 
 def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> tuple[Corpus, CorpusNodes]:
-    """The stored corpus. Without `text`, titles and texts are left empty."""
-    wanted = {"node": "elementId(n)", "id": "n.id", "year": "n.year"}
+    """The stored corpus. Without `text`, texts are left empty and titles are captions."""
+    wanted = {"node": "elementId(n)", "id": "n.id", "year": "n.year", "title": "n.title"}
     if text:
-        wanted |= {"title": "CASE WHEN n.untitled THEN '' ELSE n.title END", "text": "n.text"}
+        wanted |= {"title": _TITLE, "text": "n.text"}
+        wanted["doi"] = "coalesce(n.doi, '')"
     documents = _columns(
         connection, "MATCH (n:Document) WHERE n.tl_part IN $parts", wanted, parts=stored.parts
     )
@@ -124,6 +138,7 @@ def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> 
             "node": "elementId(n)",
             "kind": "n.kind",
             "name": "n.name",
+            "key": "coalesce(n.identifiers, '')",
             "documents": "[(n)-[:HAS_DOCUMENT]->(d) WHERE d.tl_part IN $parts | d.position]",
         },
         parts=stored.parts,
@@ -132,30 +147,30 @@ def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> 
     nodes = CorpusNodes(Nodes([stored.id]), Nodes(documents.pop("node")), Nodes(entities.pop("node")))
     links = [(entity, row) for entity, rows in enumerate(entities.pop("documents")) for row in sorted(rows)]
     years = pd.array(documents.pop("year"), dtype="Int32")
-    table = pd.DataFrame({"title": "", "text": "", **documents}, dtype="str").assign(year=years)
+    table = pd.DataFrame({"text": "", **documents}, dtype="str").assign(year=years)
     corpus = Corpus(
-        table[["id", "title", "text", "year"]],
+        table,
         pd.DataFrame(entities, dtype="str"),
         np.array(links, np.int32).reshape(-1, 2),
     )
     return corpus, nodes
 
 
-def read_members(connection: Connection, stored: StoredCorpus, entity: StoredEntity | None) -> pd.DataFrame:
-    """The `id` and `year` (NaN for none) of an entity's documents, or of all, indexed by position."""
+def read_members(
+    connection: Connection, stored: StoredCorpus, entity: StoredEntity | None, *, text: bool = False
+) -> pd.DataFrame:
+    """The `id`, `year` (NaN for none) and fitted `text` of an entity's documents, or all, by position."""
     match = (
         "MATCH (e)-[:HAS_DOCUMENT]->(n) WHERE elementId(e) = $id AND"
         if entity
         else "MATCH (n:Document) WHERE"
     )
+    wanted = {"position": "n.position", "id": "n.id", "year": "n.year"}
+    if text:
+        wanted["text"] = f"{_TITLE} + '\\n' + n.text"
     rows = _columns(
-        connection,
-        f"{match} n.tl_part IN $parts",
-        {"position": "n.position", "id": "n.id", "year": "n.year"},
-        parts=stored.parts,
-        id=entity and entity.id,
+        connection, f"{match} n.tl_part IN $parts", wanted, parts=stored.parts, id=entity and entity.id
     )
     require_published(connection, stored)
-    return pd.DataFrame(
-        {"id": rows["id"], "year": np.array(rows["year"], float)}, index=np.array(rows["position"], np.int64)
-    )
+    index = np.array(rows.pop("position"), np.int64)
+    return pd.DataFrame(rows | {"year": np.array(rows["year"], float)}, index=index)

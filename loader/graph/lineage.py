@@ -1,10 +1,12 @@
 """Where merged topics came from: the MERGED_INTO edges."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.graph import schema
 from topiclattice.loader.graph.catalog import StoredModel
 from topiclattice.loader.graph.connection import Connection
@@ -15,12 +17,10 @@ from topiclattice.loader.graph.write import Write
 class Source(NamedTuple):
     """A model that was merged directly into another."""
 
-    id: str
-    name: str
-    seen: int
-    documents: int  # how many of the corpus's first documents it had weights for
+    model: StoredModel  # it has weights for the corpus's first `documents`, and a year's fit for none
     kept: bool  # its term weights are still stored
     targets: list[int]  # the merged topic of each of its topics
+    similarities: list[float]
 
 
 def stage_lineage(
@@ -65,12 +65,17 @@ def inherit_lineage(
 
 
 def read_sources(connection: Connection, model: StoredModel) -> list[Source]:
-    """The direct sources, the one that saw most documents first."""
+    """The direct sources, the one that saw most documents first. They are read as `model` is."""
     rows = connection.read(
-        "MATCH (m)-[:HAS_TOPIC]->(t)<-[:MERGED_INTO]-(a)<-[:HAS_TOPIC]-(s) WHERE elementId(m) = $id "
-        "WITH s, t ORDER BY a.index WITH s, collect(t.index) AS targets "
-        "RETURN elementId(s) AS id, s.name AS name, s.seen AS seen, coalesce(s.documents, 0) AS documents, "
-        "EXISTS { (s)-[:HAS_CHUNK]->() } AS kept, targets ORDER BY seen DESC, name",
+        "MATCH (m)-[:HAS_TOPIC]->(t)<-[r:MERGED_INTO]-(a)<-[:HAS_TOPIC]-(s) WHERE elementId(m) = $id "
+        "WITH * ORDER BY a.index WITH s, collect(a.name) AS topics, collect(t.index) AS targets, "
+        "collect(r.similarity) AS similarities, coalesce(s.documents, 0) AS documents "
+        "RETURN s {id: elementId(s), .name, .source, .start, .end, documents, topics} AS fields, "
+        "EXISTS { (s)-[:HAS_CHUNK]->() } AS kept, targets, similarities ORDER BY s.seen DESC, s.name",
         id=model.id,
     )
-    return [Source(**row) for row in rows]
+    if not rows:
+        raise TopicLatticeError(
+            f"Model {model.name!r} was not merged: see `merge`, `fit --per year` and --append."
+        )
+    return [Source(replace(model, **row.pop("fields")), **row) for row in rows]

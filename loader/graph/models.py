@@ -1,8 +1,8 @@
 """Models into the graph: topics, their terms and the incidence."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from topiclattice.analysis.weights import incidence
 from topiclattice.loader.graph import schema
 from topiclattice.loader.graph.arrays import stage_arrays
 from topiclattice.loader.graph.catalog import StoredModel
+from topiclattice.loader.graph.connection import Connection
 from topiclattice.loader.graph.corpora import CorpusNodes
 from topiclattice.loader.graph.write import Nodes, Write
 
@@ -125,11 +126,11 @@ def _stage_terms(write: Write, part: int, topics: Nodes, terms: list[list[tuple[
 
 
 def stage_part(write: Write, owner: ModelNodes, name: str, model: TopicModel, span: Span) -> ModelNodes:
-    """Stage a model that lives on only as the origin of another: one year's fit, a shard, an earlier state."""
+    """Stage a model that lives on only as another's origin: a year's fit, a shard, an earlier state."""
     node = _stage_node(write, owner.part, name, model, span)
     write.edges(schema.HAS_PART, (owner.model, 0), (node, 0))
     topics = _stage_topics(write, owner.part, node, model, top_terms(model, SHOWN_TERMS))
-    stage_arrays(write, owner.part, node, replace(model, weights=model.weights[:0]))
+    stage_arrays(write, owner.part, node, model)
     return ModelNodes(owner.part, node, topics, model.names)
 
 
@@ -139,13 +140,31 @@ MATCH (old)-[:HAS_TOPIC]->(a)-[r:MERGED_INTO]->(t)
 WHERE elementId(old) = $old
 MATCH (:Corpus)-[:HAS_MODEL]->(merged:Model {tl_part: t.tl_part})
 WITH old, merged, collect([a, r, t]) AS steps
-CREATE (merged)-[:HAS_PART]->(p:Model) SET p = old {.name, .topics, .seen, .start, .end, tl_part: merged.tl_part}
+CREATE (merged)-[:HAS_PART]->(p:Model)
+SET p = old {.name, .source, .topics, .seen, .start, .end, tl_part: merged.tl_part}
 WITH p, steps UNWIND steps AS step
 WITH p, step[0] AS a, step[1] AS r, step[2] AS t
 CREATE (p)-[:HAS_TOPIC]->(b:Topic)-[:MERGED_INTO {similarity: r.similarity}]->(t)
 SET b = a {.index, .name, .named, .terms, tl_part: p.tl_part}
 DELETE r
 """
+
+
+def note_recurrence(write: Write, model: ModelNodes, recurrence: Sequence[float | None]) -> None:
+    """Keep how often each topic recurs in refits."""
+    write.on_publish(
+        "UNWIND $topics AS id MATCH (t) WHERE elementId(t) = id SET t.recurrence = $recurrence[t.index]",
+        topics=model.topics,
+        recurrence=recurrence,
+    )
+
+
+def read_recurrence(connection: Connection, model: StoredModel) -> list[float | None]:
+    rows = connection.read(
+        "MATCH (m)-[:HAS_TOPIC]->(t) WHERE elementId(m) = $id RETURN t.recurrence AS share ORDER BY t.index",
+        id=model.id,
+    )
+    return [row["share"] for row in rows]
 
 
 def withdraw_model(write: Write, model: StoredModel) -> None:

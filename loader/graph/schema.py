@@ -29,15 +29,15 @@ def _node(label: str, properties: str) -> Node:
 
 
 CORPUS = _node("Corpus", "name documents fingerprint")
-DOCUMENT = _node("Document", "corpus id position title untitled text year")
-ENTITY = _node("Entity", "corpus kind name position tl_name")
+DOCUMENT = _node("Document", "corpus id position title untitled text year doi")
+ENTITY = _node("Entity", "corpus kind name position identifiers tl_name")
 MODEL = _node("Model", "name threshold source topics documents seen start end stale tl_recipe tl_analysis")
 TOPIC = _node("Topic", "index name named terms documents coherence recurrence")
 TERM = _node("Term", "text name")
 CHUNK = _node("TopicLatticeChunk", "name position bytes")
 VIEW = _node(
     "View",
-    "name kind p q min_support min_confidence objects total width incomplete top zoom resamples "
+    "name kind p q min_support min_confidence objects total width incomplete top zoom resamples stale "
     "tl_request tl_record",
 )
 _TRUST = " recurrence holds_from holds_to"
@@ -46,7 +46,7 @@ MOTIF = _node("Motif", "name type size supported incomplete topics" + _TRUST)
 RULE = _node("Rule", "name support joint_support confidence lift premise conclusion" + _TRUST)
 IMPLICATION = _node("Implication", "name size support premise conclusion")
 PERIOD = _node("Period", "name start end documents")
-SURPRISE = _node("Surprise", "name size expected p_value q_value topics")
+SURPRISE = _node("Surprise", "name size expected q_value topics")
 
 # Leaves first, which is the cheapest order to delete in.
 _OF_VIEWS = (SURPRISE, IMPLICATION, RULE, MOTIF, CONCEPT, PERIOD, VIEW)

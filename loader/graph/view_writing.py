@@ -49,6 +49,11 @@ class _Tables:
         rows.append(properties)
         return len(rows) - 1
 
+    def include(self, kind: schema.Node, node: int, topics: Sequence[int]) -> None:
+        self.edges[schema.INCLUDES, kind, schema.TOPIC] += [
+            (node, topic, at) for at, topic in enumerate(topics)
+        ]
+
     def stage(self) -> Nodes:
         staged = {schema.TOPIC: self.model.topics}
         for kind, rows in self.nodes.items():
@@ -76,7 +81,7 @@ def stage_views(write: Write, model: ModelNodes, entries: Iterable[Entry]) -> No
             write.edges(schema.OF, (views, mine), (nodes, [batch[i].subject[1] for i in mine]))
         write.on_publish(
             "MATCH (m) WHERE elementId(m) = $model[0] UNWIND $views AS id MATCH (v) WHERE elementId(v) = id "
-            "CREATE (m)-[:HAS_VIEW]->(v)",
+            "CREATE (m)-[:HAS_VIEW]->(v) SET v.stale = m.stale",
             model=model.model,
             views=views,
         )
@@ -114,6 +119,7 @@ def _add_view(tables: _Tables, entry: Entry) -> None:
             "incomplete": list(view.incomplete),
             "top": entry.top,
             "zoom": entry.zoom,
+            "resamples": view.trust and view.trust.resamples,
             "tl_request": None if entry.request is None else json.dumps(entry.request, sort_keys=True),
             # The same view in one piece, which `view` and the report read back in one step.
             "tl_record": zlib.compress(json.dumps(to_record(view), separators=(",", ":")).encode(), 1),
@@ -124,6 +130,17 @@ def _add_view(tables: _Tables, entry: Entry) -> None:
     _add_periods(tables, view, at, concepts)
     _add_motifs(tables, view, at)
     _add_rules(tables, view, at, concepts)
+    _add_surprises(tables, view, at)
+
+
+def _firmness(view: View, findings: str, position: int) -> dict[str, Any]:
+    if view.trust is None:
+        return {}
+    low, high, recurrence = getattr(view.trust, findings)[position]
+    figures = {"holds_from": low, "holds_to": high, "recurrence": recurrence}
+    if findings == "concepts":
+        figures["stability"], figures["stability_upper"] = view.trust.stability[position]
+    return figures
 
 
 def _share(part: int, whole: int) -> float:
@@ -147,6 +164,7 @@ def _add_concepts(tables: _Tables, view: View, at: int) -> list[int]:
             size=size,
             support=_share(size, view.objects),
             terms=_terms(view, intent) if view.noun == "terms" else None,
+            **_firmness(view, "concepts", index),
         )
         tables.edges[schema.HAS_INTENT, schema.CONCEPT, schema.TOPIC] += [
             (concept, topic) for topic in topics
@@ -177,7 +195,7 @@ def _add_periods(tables: _Tables, view: View, at: int, concepts: list[int]) -> N
 
 
 def _add_motifs(tables: _Tables, view: View, at: int) -> None:
-    for motif in view.motifs:
+    for index, motif in enumerate(view.motifs):
         topics = _topics(view, motif.attributes)
         node = tables.add(
             schema.MOTIF,
@@ -188,14 +206,13 @@ def _add_motifs(tables: _Tables, view: View, at: int) -> None:
             size=len(topics),
             supported=motif.supported,
             incomplete=motif.type in view.incomplete or None,
+            **_firmness(view, "motifs", index),
         )
-        tables.edges[schema.INCLUDES, schema.MOTIF, schema.TOPIC] += [
-            (node, topic, position) for position, topic in enumerate(topics)
-        ]
+        tables.include(schema.MOTIF, node, topics)
 
 
 def _add_rules(tables: _Tables, view: View, at: int, concepts: list[int]) -> None:
-    for (upper, lower), figures in zip(view.rules, rule_figures(view), strict=True):
+    for index, ((upper, lower), figures) in enumerate(zip(view.rules, rule_figures(view), strict=True)):
         added = [attribute for attribute in view.intents[lower] if attribute not in view.intents[upper]]
         rule = tables.add(
             schema.RULE,
@@ -204,6 +221,7 @@ def _add_rules(tables: _Tables, view: View, at: int, concepts: list[int]) -> Non
             premise=_topics(view, view.intents[upper]),
             conclusion=_topics(view, added),
             **{key: figures[key] for key in ("support", "joint_support", "confidence", "lift")},
+            **_firmness(view, "rules", index),
         )
         tables.edges[schema.PREMISE, schema.RULE, schema.CONCEPT].append((rule, concepts[upper]))
         tables.edges[schema.CONCLUSION, schema.RULE, schema.CONCEPT].append((rule, concepts[lower]))
@@ -220,3 +238,18 @@ def _add_rules(tables: _Tables, view: View, at: int, concepts: list[int]) -> Non
         tables.edges[schema.CONCLUSION, schema.IMPLICATION, schema.CONCEPT].append(
             (implication, concepts[concept])
         )
+
+
+def _add_surprises(tables: _Tables, view: View, at: int) -> None:
+    for attributes, size, expected, q_value in view.trust.surprises if view.trust else ():
+        topics = _topics(view, attributes)
+        node = tables.add(
+            schema.SURPRISE,
+            schema.HAS_SURPRISE,
+            at,
+            topics=topics,
+            size=size,
+            expected=expected,
+            q_value=q_value,
+        )
+        tables.include(schema.SURPRISE, node, topics)

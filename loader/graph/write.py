@@ -106,6 +106,12 @@ class Write:
 
         self._submit(stage, len(starts))
 
+    def pick(self, nodes: Nodes, position: int) -> Nodes:
+        """One of many staged nodes, on its own."""
+        picked = Nodes()
+        self._submit(lambda: picked.ids.append(nodes.ids[position]), 0)
+        return picked
+
     def on_publish(self, cypher: str, /, **parameters: Any) -> None:
         """Add a statement to the publishing transaction. A `Nodes` parameter arrives as its ids."""
         self._publishing.append((cypher, parameters))

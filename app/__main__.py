@@ -1,0 +1,3 @@
+from topiclattice.cli.main import main
+
+main()
