@@ -115,33 +115,35 @@ def weighted_lattice(
     frames, members = np.empty(frame_words * width, np.int64), np.empty(frame_words * 64, np.int32)
     members[: len(present)] = present
     maximal, firsts = np.empty(words, np.int64), np.empty(width, np.int64)
-    most = min(width, len(present)) + 2
-    path = np.empty((most, 2 + words + span), np.int64)
+    longest = min(width, len(present)) + 2  # of a chain
+    path = np.empty((longest, 2 + words + span), np.int64)
     path[0, 0], path[0, 1] = 0, span
     path[0, 2 : 2 + words], path[0, 2 + words :] = everything, _ones(len(present), span)
 
-    room = 512 + 2 * most
+    budget = max(max_concepts, MAX_CONCEPTS) * _BYTES_PER_CONCEPT // 8
+    limit = min(max_concepts, budget // words)
+    spare = min(width, limit) + 1  # an expansion that finds more concepts is past the limit
+    room = 512 + spare
     intents, sizes = np.empty((room, words), np.int64), np.empty(room, np.int64)
-    pending, covers = np.empty((room, 3), np.int32), np.empty((4 * room, 2), np.int32)
+    pending, covers = np.empty((room, 3), np.int32), np.empty((4 * room + width, 2), np.int32)
     intents[0], sizes[0], pending[0] = np.bitwise_and.reduce(rows[present]), weights.sum(), (0, 1, 0)
     counters, table = np.array([1, 0, 1, 0]), _table(room)
-    budget = max(max_concepts, MAX_CONCEPTS) * _BYTES_PER_CONCEPT // 8
     while True:
         kernel.descend(
-            *(rows, weights, width, min_size, counters, path, frames, members, maximal, firsts),
+            *(rows, weights, width, min_size, spare, counters, path, frames, members, maximal, firsts),
             *(intents, sizes, pending, covers, table),
         )
         count, edges, waiting, _ = counters.tolist()
-        if count > max_concepts or count * words > budget or edges > budget:
-            raise _refusal(min(count - 1, max_concepts))
+        if count > limit or edges > budget:
+            raise _refusal(min(count - 1, limit))
         if not waiting:
             break
-        if count + most >= len(sizes):
-            room = min(4 * room, min(max_concepts, budget // words) + 2 * most)
+        if count + spare >= len(sizes):
+            room = min(4 * room, limit + spare + 1)
             intents, sizes = _grown(intents, count, room), _grown(sizes, count, room)
             pending, table, counters[kernel.HASHED] = _grown(pending, waiting, room), _table(room), 0
-        if edges + most >= len(covers):
-            covers = _grown(covers, edges, min(4 * len(covers), budget + 2 * most))
+        if edges + width >= len(covers):
+            covers = _grown(covers, edges, min(4 * len(covers), budget + width + 1))
 
     if edges and covers[:edges, 0].min() == kernel.EMPTY:
         if count == max_concepts:

@@ -105,6 +105,7 @@ def descend(
     weights: Words,
     width: int,
     min_size: int,
+    spare: int,
     counters: Words,
     path: Words,
     frames: Words,
@@ -124,7 +125,8 @@ def descend(
     attributes (those that can still give a subconcept), then its extent. Depth 0 holds all rows, in no
     frame. A frame has each attribute's column in `frames`, and the row behind each bit in `members`.
     Scratch: `maximal` marks the columns not yet found within another, and `firsts` has each column's
-    first word that is not empty.
+    first word that is not empty. An expansion starts with room for `spare` more concepts. If it finds
+    more, the walk ends with `sizes` full and cannot be resumed.
     """
     words = rows.shape[1]
     live, extent = 2, 2 + words
@@ -132,8 +134,8 @@ def descend(
     for concept in range(counters[HASHED], count):
         table[_slot(table, intents, concept)] = concept + 1
     steps = 0
-    most = len(path)  # neither a chain nor a concept's lower covers can outnumber rows or attributes
-    while waiting and count + most < len(sizes) and edges + most < len(covers) and steps < _STEPS:
+    # A concept has at most one lower cover for each attribute.
+    while waiting and count + spare < len(sizes) and edges + width < len(covers) and steps < _STEPS:
         waiting -= 1
         concept, depth, attribute = pending[waiting, 0], pending[waiting, 1], pending[waiting, 2]
         start, span = path[depth - 1, 0], path[depth - 1, 1]
@@ -238,6 +240,9 @@ def descend(
                     waiting += 1
                     count += 1
                     table[slot] = count
+                    if count == len(sizes):
+                        counters[CONCEPTS] = count
+                        return
                 covers[edges, 0], covers[edges, 1] = table[slot] - 1, concept
                 edges += 1
 

@@ -146,8 +146,8 @@ def common_values(
 def _cores(incidence: NDArray[np.bool_], heights: NDArray[np.int64], narrow: bool) -> Iterator[Core]:
     """The cores worth trying, best first: the paper's, then p = 1 with falling q, then with a high q.
 
-    The paper's core and the narrow ones must keep a fifth of the objects, the others over half of
-    those that have an attribute.
+    The paper's core must keep a fifth of the objects, and the next ones over half of those that have an
+    attribute. The narrow ones must keep a tenth, which the 20 largest of 200 topics can.
     """
     core = Core(incidence, *PAPER_CORE)
     if 5 * core.objects >= len(incidence):
@@ -164,7 +164,7 @@ def _cores(incidence: NDArray[np.bool_], heights: NDArray[np.int64], narrow: boo
     for kept in _NARROWER if narrow else ():
         if kept < len(falling) and falling[kept] >= PAPER_CORE[1]:
             core = Core(incidence, 1, _round_up(falling[kept] + 1))
-            if 5 * core.objects >= len(incidence):
+            if 10 * core.objects >= len(incidence):
                 yield core
 
 

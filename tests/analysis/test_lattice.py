@@ -1,3 +1,6 @@
+from itertools import combinations
+from math import comb
+
 import naive_fca as naive
 import networkx as nx
 import numpy as np
@@ -38,6 +41,16 @@ def test_sparse_contexts_around_word_boundaries(attributes, min_support):
     table = np.random.default_rng(attributes).random((700, attributes)) < 2 / attributes
     table[:3, -1] = True
     check(concept_lattice(context_of(table), float(min_support)), table, min_support)
+
+
+def test_a_concept_may_have_more_lower_covers_than_there_are_objects():
+    """Each attribute is 6 of 13 objects, so the extents are all smaller sets, and the whole."""
+    table = np.array([np.isin(range(13), chosen) for chosen in combinations(range(13), 6)]).T
+    lattice = concept_lattice(context_of(table))
+    assert len(lattice) == 1 + sum(comb(13, size) for size in range(7))
+    assert len(lattice.covers) == comb(13, 6) + sum(size * comb(13, size) for size in range(7))
+    with pytest.raises(TopicLatticeError, match="more than 50 concepts"):
+        concept_lattice(context_of(table), max_concepts=50)
 
 
 def test_a_long_chain():
