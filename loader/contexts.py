@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,11 +14,12 @@ from xopen import xopen
 from topiclattice.analysis.context import Context, check_size
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats.cells import TOTAL, column_key, tidy
-from topiclattice.loader.formats.files import File, file_at, shown, suffix_of
-from topiclattice.loader.formats.tables import Table, is_parquet, is_workbook, read_table
+from topiclattice.loader.formats.files import File, file_at, shown, suffix_of, warn
+from topiclattice.loader.formats.tables import Table, read_table
 
-_MARKS = dict.fromkeys(["x", "×", "1", "1.0", "1,0", "true", "wahr", "yes", "y", "✓", "✔", "+"], 1)
-_MARKS |= dict.fromkeys(["", ".", "0", "0.0", "0,0", "false", "falsch", "no", "n", "-"], 0)
+_MARKS = dict.fromkeys(["x", "×", "true", "wahr", "yes", "y", "✓", "✔", "+"], 1)
+_MARKS |= dict.fromkeys(["", ".", "false", "falsch", "no", "n", "-"], 0)
+_NO_MARK = 2
 _NAME_COLUMNS = ("", "id", "name", "object", "objects", "index")
 # A spreadsheet would run such a name as a formula, so it is written after an apostrophe.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -26,7 +28,7 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 def read_context(path: str | Path, *, encoding: str | None = None) -> Context:
     """Read a .cxt file, a FIMI file or a table with a row for each object, compressed or not."""
     file = file_at(path, encoding)
-    if not (is_workbook(file) or is_parquet(file) or file.suffix in (".csv", ".tsv")):
+    if file.is_text and file.suffix not in (".csv", ".tsv"):
         if file.suffix == ".cxt" or re.match(r"B\s*\n", file.head):
             return _read_burmeister(file)
         if file.head and _is_fimi(file):
@@ -93,8 +95,10 @@ def _is_fimi(file: File) -> bool:
 
 def _read_fimi(file: File) -> Context:
     lines = list(file.lines())
-    while lines[-1] == "\n":
+    while lines[-1].isspace() and lines[-1] != " \n":
         lines.pop()
+    if blank := sum(line.isspace() and line != " \n" for line in lines):
+        warn(f"{file.name}: each blank line ({blank:,}) is read as an object without attributes.")
     for number, line in enumerate(lines, 1):
         if odd := re.search(r"[^0-9\s]\S*|[0-9]{19,}", line):
             raise TopicLatticeError(
@@ -109,51 +113,54 @@ def _read_fimi(file: File) -> Context:
     return Context(incidence, [str(item) for item in attributes])
 
 
+def _mark(cell: str) -> int:
+    text = unicodedata.normalize("NFKC", tidy(cell)).lower()
+    if number := re.fullmatch(r"([01])([.,]0*)?(e[-+]?0+)?", text):
+        return int(number[1])
+    return _MARKS.get(text, _NO_MARK)
+
+
+def _name_column(header: list[str], sample: list[list[str]]) -> int | None:
+    """Objects are named in the first column, or else in the last, or not at all."""
+
+    def holds_names(at: int) -> bool:
+        names = [row[at] for row in sample if at < len(row) and _mark(row[at]) == _NO_MARK]
+        # Remarks repeat, and a mistyped mark is the exception in its column.
+        return 2 * len(names if at == 0 else set(names)) > len(sample)
+
+    last = len(header) - 1
+    if holds_names(0):
+        return 0
+    if holds_names(last):
+        return last
+    return next((at for at in (0, last) if column_key(header[at]) in _NAME_COLUMNS[at > 0 :]), None)
+
+
 def _read_cross_table(table: Table) -> Context:
     header, rows = table.labelled_header(), table.rows
     if set(table.header) <= {"0", "1"} and len(table.header) > 2:  # no header
         header, rows = [str(at + 1) for at in range(len(table.header))], chain([(1, table.header)], rows)
-    columns = [[row[at] for row in table.sample if at < len(row)] for at in range(len(header))]
-    worded = [
-        at for at, cells in enumerate(columns) if any(tidy(cell).lower() not in _MARKS for cell in cells)
-    ]
-    # Names stand in the first column, or else in the last.
-    label = 0 if column_key(header[0]) in _NAME_COLUMNS and worded != [len(header) - 1] else None
-    if label is None and worded[:1] in ([0], [len(header) - 1]):
-        mostly_marks = 2 * sum(tidy(cell).lower() in _MARKS for cell in columns[worded[0]]) > len(
-            table.sample
-        )
-        label = (
-            0
-            if mostly_marks and column_key(header[0]) in _NAME_COLUMNS
-            else None
-            if mostly_marks
-            else worded[0]
-        )
+    label = _name_column(header, table.sample)
     attributes = [_unescaped(name) for at, name in enumerate(header) if at != label]
-    objects, marks, spellings, totals = [], bytearray(), {}, None
+    objects, marks, spellings = [], bytearray(), dict[str, int]()
     for row in rows:
         cells = table.fit(row, len(header))
         name = "" if label is None else _unescaped(tidy(cells.pop(label)))
-        if totals:
-            raise totals
-        for cell in set(cells) - spellings.keys():
-            spellings[cell] = _MARKS.get(tidy(cell).lower(), 2)
+        spellings.update({cell: _mark(cell) for cell in set(cells) - spellings.keys()})
         crosses = bytes(map(spellings.__getitem__, cells))
-        if 2 in crosses:
-            at = crosses.index(2)
-            totals = TopicLatticeError(
-                f"{table.name}, line {row[0]}: "
-                f"{shown(cells[at])} under {shown(attributes[at])} is neither a cross "
-                "nor a blank; write X or 1, and nothing or 0."
+        if _NO_MARK in crosses:
+            if TOTAL.fullmatch(name) and next(rows, None) is None:
+                warn(f"{table.name}: skipped the last row, which holds totals.")
+                break
+            at = crosses.index(_NO_MARK)
+            raise TopicLatticeError(
+                f"{table.name}, line {row[0]}: {shown(cells[at])} under {shown(attributes[at])} is neither "
+                "a cross nor a blank; write X or 1, and nothing or 0, or remove that column."
             )
-            if not TOTAL.fullmatch(name):  # a row of totals may end the table
-                raise totals
-            continue
         objects.append(name)
         marks += crosses
         check_size(len(objects), len(attributes))
-    if label is None and "" in spellings and table.empty_rows:
+    if label is None and spellings.keys() & {"", "-"} and table.empty_rows:
         raise TopicLatticeError(
             f"{table.name}, line {table.empty_rows[0]}: this empty row may be an object; "
             "add a first column of names."
@@ -162,6 +169,8 @@ def _read_cross_table(table: Table) -> Context:
     used = [at for at, name in enumerate(attributes) if name or incidence[:, at].any()]
     if not used and objects and column_key(header[0]) not in _NAME_COLUMNS:
         raise TopicLatticeError(f"{table.name} is not a cross table; give it a column for each attribute.")
+    if {"", "0"} <= spellings.keys() and len(used) == len(attributes):
+        warn(f"{table.name} has empty cells beside its zeros; they are read as 0.")
     return Context(incidence[:, used], [attributes[at] for at in used], None if label is None else objects)
 
 

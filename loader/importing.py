@@ -1,7 +1,6 @@
 """Topic models from elsewhere: read from files, adapted from fitted objects, and aligned with a corpus."""
 
 import inspect
-import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,17 +10,17 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
+from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.model import TopicModel
 from topiclattice.loader.formats.cells import tidy, words
-from topiclattice.loader.formats.files import File, files_at, listed
+from topiclattice.loader.formats.files import File, files_at, listed, warn
 from topiclattice.loader.formats.json_records import is_json
-from topiclattice.loader.formats.tables import is_parquet, is_workbook, read_tables
+from topiclattice.loader.formats.tables import read_wide_tables
 from topiclattice.loader.models import adapters
 from topiclattice.loader.models.arrays import list_axis, read_json_arrays, read_numpy
 from topiclattice.loader.models.assembly import Parts, assemble
 from topiclattice.loader.models.mallet import read_mallet
-from topiclattice.loader.models.matrices import counts_up, read_matrix
+from topiclattice.loader.models.matrices import Axis, counts_up, read_matrix
 
 _ADAPTERS: dict[str, Callable[..., TopicModel]] = {
     "bertopic": adapters.from_bertopic,
@@ -50,28 +49,21 @@ def _read_part(file: File, parts: Parts) -> None:
         )
     if file.magic.startswith(b"\x93NUMPY") or file.suffix == ".npz":
         read_numpy(file, parts)
-    elif is_workbook(file) or is_parquet(file):
-        parts.matrices += map(read_matrix, read_tables(file))
-    elif is_json(file):
+    elif file.is_text and is_json(file):
         read_json_arrays(file, parts)
-    elif (
-        axis := next(filter(None, map(list_axis, words(PurePath(file.name).name)[-3:])), None)
-        if _is_list(file)
-        else None
-    ):
-        labels = [label.strip('"') for line in file.lines() if (label := tidy(line))]
-        parts.lists[axis] = labels
+    elif file.is_text and (axis := _listed_axis(file)):
+        parts.lists[axis] = [label.strip('"') for line in file.lines() if (label := tidy(line))]
     elif not read_mallet(file, parts):
-        parts.matrices += map(read_matrix, read_tables(file))
+        parts.matrices += map(read_matrix, read_wide_tables(file))
 
 
-def _is_list(file: File) -> bool:
+def _listed_axis(file: File) -> Axis | None:
+    """What a file such as `vocab.txt` lists, one a line."""
     lines = file.head.split("\n")
-    return (
-        bool(file.head)
-        and 2 * sum(any(mark in line for mark in "\t,;") or line.count(" ") > 3 for line in lines)
-        < len(lines) - 1
-    )
+    tabular = sum(any(mark in line for mark in "\t,;") or line.count(" ") > 3 for line in lines)
+    if not file.head or 2 * tabular >= len(lines) - 1:
+        return None
+    return next(filter(None, map(list_axis, words(PurePath(file.name).name)[-3:])), None)
 
 
 def adapt_model(fitted: Any, **given: Any) -> TopicModel:
@@ -102,10 +94,8 @@ def align_model(model: TopicModel, corpus_ids: Sequence[str]) -> TopicModel:
     weights = np.zeros((len(ids), len(model.names)), np.float32)
     weights[rows] = model.weights
     if lacking := len(ids) - len(rows):
-        warnings.warn(
-            f"The model has no weights for {lacking:,} of the {len(ids):,} documents, so they get no topics.",
-            TopicLatticeWarning,
-            stacklevel=2,
+        warn(
+            f"The model has no weights for {lacking:,} of the {len(ids):,} documents, so they get no topics."
         )
     return replace(model, weights=weights, ids=ids)
 

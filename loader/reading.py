@@ -12,7 +12,7 @@ from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.corpora.entities import read_aliases, resolve_entities
 from topiclattice.loader.corpora.fields import document_fields, entity_mentions
 from topiclattice.loader.corpora.joining import join_corpora, join_records
-from topiclattice.loader.corpora.roles import ReadOptions, assign_roles, missing_column
+from topiclattice.loader.corpora.roles import ReadOptions, assign_roles, missing_column, missing_text
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.formats.files import listed
 from topiclattice.loader.formats.records import Source, read_records
@@ -61,8 +61,7 @@ def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions())
         if not records.count:
             problem = TopicLatticeError(f"{records.name} holds no records; export it again.")
         elif lacking or not (roles.texts or roles.title):
-            hint = f"{records.name} has no text column of a usual name; give --text one of {listed(records.names, 30)}."
-            problem = lacking[0] if lacking else TopicLatticeError(hint)
+            problem = lacking[0] if lacking else missing_text(records)
             if not records.sheet:
                 raise problem
         else:

@@ -15,8 +15,8 @@ _USUAL = {
     "text": "abstract|abstractnote|text|fulltext|content|body abstracts texts contents summary description "
     "paragraph speech transcript message comment review tweet post sentence document",
     "title": "title documenttitle articletitle papertitle primarytitle headline",
-    "date": "year|publicationyear|pubyear|date|publicationdate|pubdate|published|publishedat|issued|coverdate "
-    "datepublished createdat created timestamp datetime",
+    "date": "year|publicationyear|pubyear|date|publicationdate|pubdate|published|publishedat|issued"
+    "|coverdate datepublished createdat created timestamp datetime",
     "id": "id eid utuniquewosid key docid documentid paperid articleid pmid identifier",
     "doi": "doi",
     "author": "authorfullnames|authors|author|authornames|authorname|authorshipsauthordisplayname "
@@ -85,6 +85,12 @@ class Roles:
 def missing_column(option: str, name: str, records: Records) -> TopicLatticeError:
     return TopicLatticeError(
         f"{records.name} has no column {name!r}; give --{option} one of {listed(records.names, 30)}."
+    )
+
+
+def missing_text(records: Records) -> TopicLatticeError:
+    return TopicLatticeError(
+        f"{records.name} has no text column of a usual name; give --text one of {listed(records.names, 30)}."
     )
 
 

@@ -36,6 +36,7 @@ WOS = {
     "publisher": "PU",
 }
 _TAGS = ["".join(pair) for pair in product(ascii_uppercase, ascii_uppercase + digits)]
+_CURLED_TAG = re.compile(r"[A-Z][A-Z0-9]  [\u2013\u2014]")  # a word processor turns the hyphen into a dash
 _ONE_A_LINE = {"AU", "AF", "A1", "A2", "A3", "A4", "ED", "KW", "AD", "C1", "CR"}
 
 
@@ -71,6 +72,7 @@ def _web_of_science(file: File) -> Iterator[Record]:
 def _tagged(file: File, parser: Any, opening: str, columns: dict[str, str]) -> Iterator[Record]:
     # Parts that were joined with `cat` keep their byte-order marks.
     lines = [line.lstrip("\ufeff").replace("\xa0", " ") for line in file.lines() if line.strip()]
+    lines = [line[:4] + "-" + line[5:] if _CURLED_TAG.match(line) else line for line in lines]
     with reading(file.name, "a tagged export"):
         mapping = {tag: tag for tag in _TAGS}
         entries = parser(

@@ -2,18 +2,20 @@
 
 import codecs
 import io
+import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path, PurePath
 from typing import IO
 
 import webencodings
 from xopen import xopen
 
-from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 
 MAX_UNPACKED = 4_000_000_000  # bytes of one file
 MAX_FIELD = 50_000_000  # characters of one cell or text
@@ -31,6 +33,10 @@ def reading(name: str, form: str) -> Iterator[None]:
     except Exception as error:
         cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
         raise TopicLatticeError(f"{name} cannot be read as {form} ({cause}); check the file.") from error
+
+
+def warn(note: str) -> None:
+    warnings.warn(note, TopicLatticeWarning, stacklevel=2)
 
 
 def shown(value: str) -> str:
@@ -62,12 +68,23 @@ def suffix_of(path: str | Path) -> str:
     return lower.with_suffix("").suffix if lower.suffix in COMPRESSED else lower.suffix
 
 
+def _encoding(name: str) -> webencodings.Encoding:
+    try:
+        " ".encode(name)  # unlike `lookup`, refuses codecs that are not for text
+    except (LookupError, ValueError):
+        raise TopicLatticeError(
+            f"Unknown encoding {name!r}; give --encoding a name such as cp1252 or utf-16-le."
+        ) from None
+    return webencodings.Encoding(name, codecs.lookup(name))
+
+
 @dataclass(frozen=True)
 class File:
     """A file on disk or in a zip archive. Each method reads it afresh, unpacked."""
 
     name: str
     open: Callable[[], IO[bytes]]
+    size: int  # bytes, before unpacking
     encoding: str | None = None
     inner: str | None = None  # its path below the folder or archive that the user named
 
@@ -79,10 +96,25 @@ class File:
     def magic(self) -> bytes:
         return next(self._unpacked(), b"")[:8]
 
+    @property
+    def is_parquet(self) -> bool:
+        return self.magic.startswith(b"PAR1")
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    @property
+    def is_text(self) -> bool:
+        return not (self.is_parquet or self.is_workbook)
+
     @cached_property
     def head(self) -> str:
         """The start of the text, by which a format is recognised."""
-        return next((text for text in self._decoded() if text), "").lstrip()
+        head = next(filter(None, self._decoded()), "").lstrip()
+        if "\0" in head[:4]:  # UTF-16 without its mark passes for UTF-8
+            raise self._not_text()
+        return head
 
     def binary(self) -> io.BytesIO:
         content = io.BytesIO()
@@ -110,31 +142,29 @@ class File:
             yield rest
 
     def _decoded(self) -> Iterator[str]:
-        try:
-            codec = codecs.lookup(self.encoding or "utf-8")
-            b"".decode(codec.name) + " ".encode(codec.name).hex()  # refuses codecs that are not for text
-        except (LookupError, ValueError):
-            raise TopicLatticeError(
-                f"Unknown encoding {self.encoding!r}; give --encoding a name such as cp1252 or utf-16."
-            ) from None
+        """Text in the encoding that a byte-order mark or the user names, and otherwise in UTF-8."""
+        encoding = _encoding(self.encoding or "utf-8")
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
         try:
-            texts, _ = webencodings.iter_decode(self._chunks(), webencodings.Encoding("", codec), "strict")
-            yield from map(newlines.decode, texts)
+            yield from map(newlines.decode, webencodings.iter_decode(self._chunks(), encoding, "strict")[0])
         except UnicodeError:
-            raise TopicLatticeError(
-                f"{self.name} is not {codec.name} text; name its encoding with --encoding "
-                "(Western Windows programs write cp1252)."
-            ) from None
+            raise self._not_text() from None
         yield newlines.decode("", final=True)
 
+    def _not_text(self) -> TopicLatticeError:
+        return TopicLatticeError(
+            f"{self.name} is not {self.encoding or 'UTF-8'} text; name its encoding with --encoding "
+            "(Western Windows programs write cp1252 or utf-16-le)."
+        )
+
     def _chunks(self) -> Iterator[bytes]:
-        size, ahead = 0, MAX_UNPACKED // 4
+        check_unpacked(self.name, self.size)
+        # A file that unpacks to far more than usual is measured before it fills the memory.
+        size, ahead = 0, min(MAX_UNPACKED // 4, 20 * self.size)
         for chunk in self._unpacked():
-            if size <= ahead < size + len(chunk):  # measure a large file before it fills the memory
-                total = 0
-                for piece in self._unpacked():
-                    check_unpacked(self.name, total := total + len(piece))
+            if size <= ahead < size + len(chunk):
+                for total in accumulate(map(len, self._unpacked())):
+                    check_unpacked(self.name, total)
             size += len(chunk)
             yield chunk
 
@@ -151,7 +181,7 @@ def files_at(path: str | Path, encoding: str | None = None) -> list[File]:
             raise TopicLatticeError(f"{path} does not exist; check the path.")
         if path.is_dir():
             openers = {
-                found.relative_to(path).as_posix(): partial(found.open, "rb")
+                found.relative_to(path).as_posix(): (partial(found.open, "rb"), found.stat().st_size)
                 for found in path.rglob("*")
                 if found.is_file()
             }
@@ -159,13 +189,15 @@ def files_at(path: str | Path, encoding: str | None = None) -> list[File]:
             archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
             members = [member for member in archive.infolist() if not member.is_dir()]
             check_unpacked(str(path), sum(member.file_size for member in members))
-            openers = {member.filename: partial(archive.open, member) for member in members}
+            openers = {
+                member.filename: (partial(archive.open, member), member.file_size) for member in members
+            }
         elif path.is_file():
-            return [File(str(path), partial(path.open, "rb"), encoding)]
+            return [File(str(path), partial(path.open, "rb"), path.stat().st_size, encoding)]
         else:
             raise TopicLatticeError(f"{path} is a pipe or device; save its content to a file first.")
     files = [
-        File(f"{path}/{inner}", openers[inner], encoding, inner)
+        File(f"{path}/{inner}", *openers[inner], encoding, inner)
         for inner in sorted(openers)
         if not any(part.startswith((".", "~$", "__MACOSX")) for part in inner.split("/"))
     ]

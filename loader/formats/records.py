@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats.bibliographies import WOS, bibliography_parser
-from topiclattice.loader.formats.cells import TOTAL, Cell, as_cell, as_text, column_key
+from topiclattice.loader.formats.cells import TOTAL, Cell, as_cell, as_text, column_key, tidy
 from topiclattice.loader.formats.files import File, files_at, listed, reading
 from topiclattice.loader.formats.json_records import is_json, json_records
-from topiclattice.loader.formats.tables import Table, is_parquet, is_workbook, read_parquet, read_tables
+from topiclattice.loader.formats.tables import Table, read_parquet, read_tables
 
 Source = str | Path | pd.DataFrame
 Column = pa.ChunkedArray | list[Cell]  # long texts are far smaller and faster in Arrow; lists need Python
@@ -56,9 +56,9 @@ def read_records(
 
 
 def _from_file(file: File, wanted: Collection[str]) -> Iterator[Records]:
-    if is_parquet(file):
+    if file.is_parquet:
         yield _from_frame(file.name, read_parquet(file), wanted)
-    elif not is_workbook(file) and (parser := bibliography_parser(file) or (is_json(file) and json_records)):
+    elif file.is_text and (parser := bibliography_parser(file) or (is_json(file) and json_records)):
         yield _from_dicts(file.name, parser(file), wanted)
     else:
         tables = read_tables(file, {*wanted, *_WOS_KEYS})
@@ -66,7 +66,7 @@ def _from_file(file: File, wanted: Collection[str]) -> Iterator[Records]:
 
 
 def _is_plain_text(file: File, wanted: Collection[str]) -> bool:
-    if file.suffix not in _TEXTS or is_parquet(file) or bibliography_parser(file) or is_json(file):
+    if file.suffix not in _TEXTS or not file.is_text or bibliography_parser(file) or is_json(file):
         return False
     header = set(map(column_key, re.split(r"[\t;|,]", file.head[:2000].partition("\n")[0])))
     return len(header.intersection([*wanted, *_WOS_KEYS])) < 2
@@ -171,7 +171,9 @@ def _regular_rows(table: Table, notes: list[str]) -> Iterator[list[str]]:
             elif len(cells) < width and header[len(cells)]:
                 short.append(line)
             cells = table.fit((line, cells), width)
-        if width > 1 and cells[1] == header[1] and cells[2:] == header[2:] and header[0] in cells[0]:
+        # A part's byte-order mark stands before its first quote, and so hides it from the parser.
+        if width > 1 and cells[-1] == header[-1] and [tidy(cells[0]).strip('"'), *cells[1:]] == header:
+            notes.append(f"{table.name}: skipped line {line}, which repeats the header.")
             continue
         if last:
             yield last

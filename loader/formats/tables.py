@@ -2,7 +2,6 @@
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -11,10 +10,10 @@ from itertools import chain, islice
 
 import pandas as pd
 
-from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
+from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats import files
 from topiclattice.loader.formats.cells import as_text, column_key, tidy
-from topiclattice.loader.formats.files import File, reading
+from topiclattice.loader.formats.files import File, reading, warn
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -23,7 +22,7 @@ _SEPARATORS = "\t;|,"  # of two that fit equally the first wins, since `0,5;0,5`
 _NO_SEPARATOR = "\x1e"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """Rows of text, without the empty ones and those above the header. `rows` can be read once."""
 
@@ -38,10 +37,6 @@ class Table:
         if not self.above:
             return []
         return [f"{self.name}: skipped what stands above the header: {files.listed(self.above, 3)}."]
-
-    def warn(self) -> None:
-        for note in self.notes():
-            warnings.warn(note, TopicLatticeWarning, stacklevel=3)
 
     def labelled_header(self) -> list[str]:
         """The header with a cell above the row names, which R leaves out."""
@@ -60,14 +55,6 @@ class Table:
         return cells[:width] + [""] * (width - len(cells))
 
 
-def is_parquet(file: File) -> bool:
-    return file.magic.startswith(b"PAR1")
-
-
-def is_workbook(file: File) -> bool:
-    return file.magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
 def read_parquet(file: File) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
@@ -79,31 +66,44 @@ def read_parquet(file: File) -> pd.DataFrame:
     return frame
 
 
-def read_tables(file: File, known: Collection[str] = ()) -> list[Table]:
-    """A file's table, or a workbook's, one per filled sheet. `known` column keys help to find the header."""
-    sheets: dict[str, Iterable[Row]]
-    if is_workbook(file):
-        sheets = _sheets(file)
-    elif is_parquet(file):
+def read_sheets(file: File, known: Collection[str] = ()) -> dict[str, Iterable[Row]]:
+    """All rows of a file, or of each sheet of a workbook, by the name that messages give them."""
+    if file.is_workbook:
+        return _sheets(file)
+    if file.is_parquet:
         frame = read_parquet(file)
         if not isinstance(frame.index, pd.RangeIndex):
             frame = frame.reset_index(names=[name or "" for name in frame.index.names], allow_duplicates=True)
-        sheets = {file.name: _typed(chain([frame.columns], frame.itertuples(index=False)))}
-    else:
-        sheets = {file.name: _delimited(file, known)}
-    tables = [table for name, rows in sheets.items() if (table := _table(name, rows, known))]
+        return {file.name: _typed(chain([frame.columns], frame.itertuples(index=False)))}
+    return {file.name: _delimited(file, known)}
+
+
+def read_tables(file: File, known: Collection[str] = ()) -> list[Table]:
+    """A file's table, or a workbook's, one per filled sheet. `known` column keys help to find the header."""
+    tables = [
+        table for name, rows in read_sheets(file, known).items() if (table := _table(name, rows, known))
+    ]
     if not tables:
         raise TopicLatticeError(f"{file.name} is empty; export it again.")
     return tables
 
 
+def read_wide_tables(file: File, known: Collection[str] = ()) -> list[Table]:
+    """Like `read_tables`, without a workbook's sheets of notes. Warns of all that is skipped."""
+    tables = read_tables(file, known)
+    wide = [table for table in tables if len(table.header) > 1] or tables
+    for table in tables:
+        for note in table.notes() if table in wide else [f"Skipped {table.name}, which has only one column."]:
+            warn(note)
+    return wide
+
+
 def read_table(file: File, known: Collection[str] = ()) -> Table:
-    first, *others = read_tables(file, known)
+    first, *others = read_wide_tables(file, known)
     if others:
         raise TopicLatticeError(
-            f"{file.name} has {len(others) + 1} filled sheets; save the one to read alone."
+            f"{file.name} has {len(others) + 1} sheets of tables; save the one to read alone."
         )
-    first.warn()
     return first
 
 
@@ -129,7 +129,7 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _is_blank(cells: list[str]) -> bool:
+def is_blank(cells: list[str]) -> bool:
     if len(cells) == 1 and cells[0].startswith("```"):  # the fence around a pasted table
         return True
     return not any(map(str.strip, cells))
@@ -144,7 +144,7 @@ def _table(name: str, rows: Iterable[Row], known: Collection[str]) -> Table | No
 
     def filled_rows() -> Iterator[Row]:
         for row in rows:
-            if not _is_blank(row[1]):
+            if not is_blank(row[1]):
                 yield row
             elif len(row[1]) > 1:
                 empty.append(row[0])
@@ -155,6 +155,9 @@ def _table(name: str, rows: Iterable[Row], known: Collection[str]) -> Table | No
         return None
     sample = [cells for _, cells in first]
     at = _header_at(sample, known)
+    if at + 1 < len(first) and re.fullmatch(r"[-\s]+", "".join(sample[at + 1])):  # a rule under the header
+        empty.append(first.pop(at + 1)[0])
+        del sample[at + 1]
     above = [tidy(" ".join(cells)) for cells in sample[:at]]
     header = [tidy(cell) for cell in sample[at]]
     return Table(name, header, sample[at + 1 :], chain(first[at + 1 :], rest), above, empty)
@@ -214,7 +217,7 @@ def _separator(file: File, known: Collection[str]) -> str:
             file.lines(), delimiter=separator, skipinitialspace=True, strict=separator != "\t"
         )
         with suppress(csv.Error):  # the rows before a fault still count
-            rows.extend(islice((cells for cells in reader if not _is_blank(cells)), 30))
+            rows.extend(islice((cells for cells in reader if not is_blank(cells)), 30))
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         names = max((_recognised(cells, known) for cells in rows), default=0)
         if names and len(rows[_header_at(rows, known)]) == 1:

@@ -1,14 +1,17 @@
 """Fitted objects of other libraries, read through their attributes so that none of them is imported."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.weights import scaled_model
+from topiclattice.loader.formats.files import warn
 from topiclattice.loader.models.assembly import distributions
 
 Ids = Sequence[str] | None
@@ -91,33 +94,58 @@ def from_gensim(fitted: Any, *, corpus: Iterable[Any] | None = None, ids: Ids = 
 
 
 def from_bertopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids = None) -> TopicModel:
-    if fitted.topics_ is None or fitted.c_tf_idf_ is None:
-        raise TopicLatticeError("This BERTopic has no c_tf_idf_; fit it, or save it with save_ctfidf=True.")
-    first = int(-1 in fitted.topic_sizes_)  # the outliers' row comes before the topics
-    components = _dense(fitted.c_tf_idf_[first:]).clip(min=0)
-    topics, probabilities = np.asarray(fitted.topics_), fitted.probabilities_
+    if fitted.topics_ is None:
+        raise TopicLatticeError("This BERTopic is not fitted; fit it first.")
+    numbers = sorted(topic for topic in fitted.topic_representations_ if topic != -1)
+    count = len(numbers)
+    if not count:
+        raise TopicLatticeError("This BERTopic found only outliers; fit it with a lower min_topic_size.")
+
+    def of_topics(rows: Any) -> Any:
+        """Without the outliers' row, which comes first. None for a table that a reduction left behind."""
+        return rows[-count:] if rows is not None and np.shape(rows)[0] in (count, count + 1) else None
+
+    if fitted.c_tf_idf_ is not None:
+        components = _dense(of_topics(fitted.c_tf_idf_))
+        vocabulary = fitted.vectorizer_model.get_feature_names_out()
+    elif texts is None:  # `merge_models`, and `save` by default, keep only the top terms
+        top = pd.DataFrame([dict(fitted.topic_representations_[topic]) for topic in numbers])
+        top = top.drop(columns="", errors="ignore").fillna(0)
+        components, vocabulary = _dense(top), list(top.columns)
+    else:
+        raise TopicLatticeError("This BERTopic has no c_tf_idf_ to weigh texts= by; call its update_topics.")
     if texts is not None:
         weights = fitted.approximate_distribution(list(texts))[0]
-    elif np.ndim(probabilities) == 2:
-        weights = np.clip(probabilities[:, -len(components) :], 0, None)
+    elif np.ndim(fitted.probabilities_) == 2 and (columns := of_topics(fitted.probabilities_.T)) is not None:
+        weights = columns.T.clip(min=0)
+        if np.median(weights.sum(axis=1)) > 1.01:
+            warn("This BERTopic's probabilities_ are similarities, not mixtures; for those, pass texts=.")
     else:
-        weights = topics[:, None] == np.arange(len(components))
+        weights = np.asarray(fitted.topics_)[:, None] == numbers
     return scaled_model(
         weights,
-        distributions(components),
-        fitted.vectorizer_model.get_feature_names_out(),
-        names=_own_labels(fitted)[first:] if fitted.custom_labels_ else None,
+        distributions(components.clip(min=0)),
+        vocabulary,
+        names=_bertopic_names(fitted, numbers),
         source="bertopic",
         ids=ids,
-        embeddings=None if fitted.topic_embeddings_ is None else fitted.topic_embeddings_[first:],
-        seen=len(topics),
+        embeddings=of_topics(fitted.topic_embeddings_),
+        seen=len(fitted.topics_),
     )
 
 
-def _own_labels(fitted: Any) -> list[str | None]:
-    """Naming one topic fills `custom_labels_` with the default labels of the others."""
-    defaults = set(fitted.topic_labels_.values())
-    return [None if label in defaults else label for label in fitted.custom_labels_]
+def _bertopic_names(fitted: Any, numbers: list[int]) -> list[str | None]:
+    labels = fitted.topic_labels_  # of zero-shot topics, these are the user's
+    if len(fitted.custom_labels_ or ()) == len(labels):
+        labels = dict(zip(sorted(labels), fitted.custom_labels_, strict=True))
+    elif fitted.custom_labels_:
+        warn("This BERTopic's custom labels are of topics that it no longer has; set them again.")
+    return [_own_name(labels[topic]) for topic in numbers]
+
+
+def _own_name(label: str) -> str | None:
+    """BERTopic and Turftopic call a topic `3_word_word` until the user names it."""
+    return None if re.match(r"\d+_", label) else label
 
 
 def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids = None) -> TopicModel:
@@ -136,16 +164,20 @@ def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids 
     kept = ~np.array(outliers) if classes is None else np.asarray(classes) != -1
     components = _dense(components)[kept]
     weights = None if weights is None else _dense(weights)[:, kept]
-    names = [
-        None if str(label).partition("_")[0].isdecimal() else label
-        for label in np.array(labels)[kept].tolist()
-    ]
-    if (weights is not None and (weights < 0).any()) or "Signal" in type(fitted).__name__:
+    names = [_own_name(str(label)) for label in np.array(labels)[kept]]
+    kind = type(fitted).__name__
+    if (weights is not None and (weights < 0).any()) or "Signal" in kind:
         weights, components = _poles(weights, components)
         names = [name and f"{name} ({sign})" for name in names for sign in "+-"]
     # Elsewhere a negative score only says that a term is far from the topic.
     return scaled_model(
-        weights, distributions(components.clip(min=0)), vocabulary, names=names, source="turftopic", ids=ids
+        weights,
+        distributions(components.clip(min=0)),
+        vocabulary,
+        names=names,
+        source="turftopic",
+        ids=ids,
+        embeddings=fitted.decomposition.components_ if kind == "SensTopic" else None,
     )
 
 

@@ -13,7 +13,7 @@ from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.weights import scaled_model
 from topiclattice.loader.formats.cells import words
 from topiclattice.loader.formats.files import listed
-from topiclattice.loader.models.matrices import NUMBERED_TOPIC, Axis, Matrix, counts_up
+from topiclattice.loader.models.matrices import NUMBERED_TOPIC, Axis, Matrix
 
 _HINTS: dict[Axis, set[str]] = {
     "documents": {"doc", "docs", "document", "documents", "theta", "gamma"},
@@ -52,7 +52,7 @@ def assemble(parts: Parts) -> TopicModel:
             f"({listed([matrix.name for matrix in matrices]) or 'none'}); "
             "give one of documents by topics, one of topics by terms, or both."
         )
-    matrices = [_without_outliers(matrix) for matrix in _topics_across(matrices)]
+    matrices = [_by_number(_without_outliers(matrix)) for matrix in _topics_across(matrices)]
     tables = dict(zip(_row_axes(matrices, parts.lists), matrices, strict=True))
     documents, terms = tables.get("documents"), tables.get("terms")
     if documents and terms:
@@ -95,7 +95,7 @@ def _topic_evidence(matrix: Matrix) -> int:
 
 
 def _topics_across(matrices: list[Matrix]) -> list[Matrix]:
-    """Each table turned so that its columns are the topics: the side that is labelled so, shared, or shorter."""
+    """Each table turned so that its columns are the topics: the side labelled so, shared, or shorter."""
     ways = []
     for matrix in matrices:
         both = [matrix, matrix.transposed()]
@@ -124,9 +124,24 @@ def _without_outliers(matrix: Matrix) -> Matrix:
     """BERTopic's topic -1 collects what fits no topic."""
     labels = matrix.columns or []
     kept = [at for at, label in enumerate(labels) if not _OUTLIERS.fullmatch(label)]
-    if len(kept) == len(labels):
+    return matrix if len(kept) == len(labels) else _with_columns(matrix, kept)
+
+
+def _by_number(matrix: Matrix) -> Matrix:
+    """Numbered topics in their order, as a program may have sorted `topic_10` before `topic_2`."""
+    labels = matrix.columns or []
+    if not (labels and all(_DEFAULT_NAME.fullmatch(label) and label[-1:].isdecimal() for label in labels)):
         return matrix
-    return replace(matrix, values=matrix.values[:, kept], columns=[labels[at] for at in kept])
+    return _with_columns(
+        matrix, np.argsort([int(re.sub(r"\D", "", label)[:18]) for label in labels]).tolist()
+    )
+
+
+def _with_columns(matrix: Matrix, columns: list[int]) -> Matrix:
+    labels = matrix.columns
+    return replace(
+        matrix, values=matrix.values[:, columns], columns=labels and [labels[at] for at in columns]
+    )
 
 
 def _hinted(matrix: Matrix) -> Axis | None:
@@ -172,25 +187,13 @@ def _row_axes(matrices: list[Matrix], lists: dict[str, list[str]]) -> list[Axis]
 
 
 def _in_topic_order(terms: Matrix, documents: Matrix) -> Matrix:
-    """Labelled topics are matched by name, or else by number: `topic_10` may be sorted before `topic_2`."""
-    if not terms.columns or not documents.columns:
-        numbered = terms.columns or documents.columns or []
-        if counts_up(numbered) or not numbered or not all(map(_DEFAULT_NAME.fullmatch, numbered)):
-            return terms
-    counted = [str(at) for at in range(terms.values.shape[1])]
-    ours, theirs = ([label.casefold() for label in m.columns or counted] for m in (terms, documents))
-    if sorted(ours) == sorted(theirs):
-        keys: list[list[Any]] = [ours, theirs]
-    elif all(_DEFAULT_NAME.fullmatch(label) and label[-1:].isdecimal() for label in ours + theirs):
-        keys = [[int(re.sub(r"\D", "", label)[:18]) for label in labels] for labels in (ours, theirs)]
-    elif not any(all(map(_DEFAULT_NAME.fullmatch, labels)) for labels in (ours, theirs)):
-        raise TopicLatticeError(
-            f"{terms.name} and {documents.name} name their topics differently "
-            f"({listed(sorted(set(ours) ^ set(theirs)), 4)}); use the same names in both."
-        )
-    else:
+    """Topics that both tables name are matched by name, and others by position."""
+    ours, theirs = ([label.casefold() for label in matrix.columns or []] for matrix in (terms, documents))
+    if sorted(ours) == sorted(theirs) and len(set(ours)) == len(ours) > 0:
+        return _with_columns(terms, [ours.index(label) for label in theirs])
+    if ours == theirs or any(all(map(_DEFAULT_NAME.fullmatch, labels)) for labels in (ours, theirs)):
         return terms
-    order = np.argsort(keys[0], kind="stable")[np.argsort(np.argsort(keys[1], kind="stable"))]
-    return replace(
-        terms, values=terms.values[:, order], columns=terms.columns and [terms.columns[at] for at in order]
+    raise TopicLatticeError(
+        f"{terms.name} and {documents.name} name their topics differently "
+        f"({listed(sorted(set(ours) ^ set(theirs)) or ours, 4)}); use the same distinct names in both."
     )

@@ -1,9 +1,12 @@
 """MALLET's output files: doc-topics, topic-word-weights, word-topic-counts and topic-keys."""
 
+import math
 import re
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -11,36 +14,31 @@ from topiclattice.analysis.context import check_size
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats.cells import tidy
 from topiclattice.loader.formats.files import File, shown
+from topiclattice.loader.formats.tables import Row, is_blank, read_sheets
 from topiclattice.loader.models.assembly import Parts, distributions
-from topiclattice.loader.models.matrices import Axis, Matrix
+from topiclattice.loader.models.matrices import Axis, Matrix, is_number
 
 Entry = tuple[str, Iterable[int], Iterable[float]]  # a document or term, its topics, and their weights
-
-_NUMBER = r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 
 
 def read_mallet(file: File, parts: Parts) -> bool:
     """Add the file to `parts` if it is one of MALLET's, which have no header to tell them by."""
-    lines = [line.strip() for line in file.head.split("\n", 50)[:50] if line.strip()]
-    first = lines[0] if lines else ""
-    counted = all(line.split()[0] == str(at) for at, line in enumerate(lines[:2]))
-    if re.match(r"#doc source pos typeindex", first):
+    start = [cells for _, cells in islice(_rows(file), 20)]
+    if not start:
+        return False
+    first, second = start[0], start[:2][-1]
+    if len(first) == 6 and _is_spaced(file) and file.head.startswith("#doc source pos typeindex"):
         raise TopicLatticeError(
             f"{file.name} is a sampling state; give MALLET's --output-doc-topics file instead."
         )
-    if re.match(r"#doc\s", first):
-        parts.matrices.append(_doc_topics(file))
-    elif re.fullmatch(r"0 \S+( \d+:\d+)+", first):
+    counted = all(_spells(cells[0], at) for at, cells in enumerate(start))
+    if counted and len(first) > 2 and all(re.fullmatch(r"\d+:\d+", cell) for cell in first[2:]):
         parts.matrices.append(_matrix(file, "word-topic-counts", "terms", _word_topic_counts))
-    elif not counted and re.fullmatch(rf"0\t[^\t]+\t{_NUMBER}", first) and lines[1].startswith("0\t"):
+    elif counted and len(first) == len(second) == 3 and is_number(second[1].strip()) and _is_phrase(first[2]):
+        parts.top_terms = _matrix(file, "topic-keys", "terms", _topic_keys)
+    elif len(first) == len(second) == 3 and not counted and _spells(second[0], 0) and _are_terms(start):
         parts.matrices.append(_matrix(file, "topic-word-weights", "terms", _topic_word_weight))
-    elif counted and re.fullmatch(rf"0\t{_NUMBER}\t[^\t]*[^\W\d][^\t]* [^\t]*", first):
-        parts.top_terms = _topic_keys(file)
-    elif (
-        counted
-        and (row := re.fullmatch(rf"0\t([^\t]+)(\t{_NUMBER}){{2,}}+", first))
-        and _is_name(row[1], first)
-    ):
+    elif counted and max(map(len, start)) > 3 and all(map(_is_document, start)):
         parts.matrices.append(_doc_topics(file))
     else:
         return False
@@ -48,30 +46,75 @@ def read_mallet(file: File, parts: Parts) -> bool:
     return True
 
 
-def _is_name(cell: str, line: str) -> bool:
-    """Tells doc-topics from a plain table of numbers, in which the second cell is a weight."""
-    if not re.fullmatch(_NUMBER, cell):
-        return True
-    rest = [_number(value) for value in line.split("\t")[2:]]
-    return not cell.startswith(("0.", "0,")) and min(abs(sum(rest) - 1), abs(sum(rest[1::2]) - 1)) < 0.01
+def _is_spaced(file: File) -> bool:
+    """Word-topic-counts, and the doc-topics of older versions, have spaces where the others have tabs."""
+    return file.is_text and bool(re.match(r"(#.*\n\s*)*0 \S+ \d[^\t\n]*$", file.head, re.MULTILINE))
+
+
+def _rows(file: File) -> Iterator[Row]:
+    """The rows from the one numbered 0 on, also from a spreadsheet. None where they have a real header."""
+    if _is_spaced(file):
+        rows: Iterable[Row] = enumerate((line.split() for line in file.lines()), 1)
+    else:
+        rows = next(iter(read_sheets(file).values()), [])
+    begun = False
+    for line, cells in rows:
+        if is_blank(cells):
+            continue
+        while not cells[-1].strip():
+            cells.pop()
+        begun = begun or _spells(cells[0], 0)
+        if begun:
+            yield line, cells
+        elif not (
+            cells[0].startswith(("#doc", "# ")) or (len(cells) <= 2 and cells[0] and not is_number(cells[0]))
+        ):
+            return
 
 
 def _number(text: str) -> float:
-    return float(text.replace(",", "."))  # MALLET writes some numbers in the computer's locale
+    """Raises ValueError for all but a finite number. MALLET writes some in the computer's locale."""
+    value = float((text if text.isascii() else unicodedata.normalize("NFKC", text)).replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError
+    return value
 
 
-def _lines(file: File) -> Iterator[tuple[int, str]]:
-    return (
-        (at, line.strip()) for at, line in enumerate(file.lines(), 1) if line.strip() and line[:4] != "#doc"
-    )
+def _topic(text: str) -> int:
+    if not (value := _number(text)).is_integer():
+        raise ValueError
+    return int(value)
 
 
-def _matrix(file: File, form: str, axis: Axis, parse: Callable[[str], Iterable[Entry]]) -> Matrix:
+def _spells(cell: str, number: int) -> bool:
+    return bool(re.fullmatch(rf"{number}([.,]0+)?", unicodedata.normalize("NFKC", cell).strip()))
+
+
+def _is_phrase(cell: str) -> bool:
+    return len(cell.split()) > 1 and not is_number(cell.strip())
+
+
+def _are_terms(rows: list[list[str]]) -> bool:
+    return any(len(cells) == 3 and not is_number(cells[1].strip()) for cells in rows)
+
+
+def _is_document(cells: list[str]) -> bool:
+    """Tells doc-topics from a plain table with numbered rows, in which the second cell is a weight."""
+    if len(cells) < 2 or not is_number(cells[1].strip()):
+        return True
+    try:
+        name, *rest = map(_number, cells[1:])
+    except ValueError:
+        return cells[0] == cells[1]
+    return not 0 < name < 1 and min(abs(sum(rest) - 1), abs(sum(rest[1::2]) - 1)) < 0.01
+
+
+def _matrix(file: File, form: str, axis: Axis, parse: Callable[[list[str]], Iterable[Entry]]) -> Matrix:
     labels: dict[str, int] = {}
     rows, topics, weights = array("i"), array("i"), array("d")
-    for number, line in _lines(file):
+    for line, cells in _rows(file):
         try:
-            for label, its_topics, its_weights in parse(line):
+            for label, its_topics, its_weights in parse(cells):
                 topics.extend(its_topics)
                 weights.extend(its_weights)
                 if len(topics) != len(weights):
@@ -79,7 +122,7 @@ def _matrix(file: File, form: str, axis: Axis, parse: Callable[[str], Iterable[E
                 rows.extend([labels.setdefault(label, len(labels))] * (len(topics) - len(rows)))
         except (ValueError, IndexError, OverflowError):
             raise TopicLatticeError(
-                f"{file.name}, line {number}: {shown(line)} is not a line of MALLET's {form}; "
+                f"{file.name}, line {line}: {shown(' '.join(cells))} is not a line of MALLET's {form}; "
                 "write the file again."
             ) from None
     if not topics or np.min(topics) < 0 or np.max(topics) >= 100_000:
@@ -103,49 +146,47 @@ def _matrix(file: File, form: str, axis: Axis, parse: Callable[[str], Iterable[E
 def _doc_topics(file: File) -> Matrix:
     """Rows are dense, or pairs of topic and share; the header is the same for both."""
 
-    def fields(line: str) -> list[str]:
-        return line.split("\t") if "\t" in line else line.split()
-
-    # A share is never written as a whole number, and a topic always is.
-    pairs = all(
-        len(cells := fields(line)) % 2 == 0 and all(map(str.isdecimal, cells[2::2]))
-        for _, line in _lines(file)
-    )
+    # In pairs every other cell is a whole number, and the topics of one document differ.
+    pairs = all(_has_pairs(cells[2:]) for _, cells in _rows(file))
     names: list[str] = []
     widths = set()
 
-    def parse(line: str) -> Iterator[Entry]:
-        _, name, *cells = fields(line)
+    def parse(row: list[str]) -> Iterator[Entry]:
+        _, name, *cells = row
         names.append(tidy(name))
         widths.add(len(cells))
         if pairs:
-            yield str(len(names)), map(int, cells[::2]), map(_number, cells[1::2])
-        elif len(widths) > 1:
+            yield str(len(names)), map(_topic, cells[::2]), map(_number, cells[1::2])
+        elif len(widths) > 1 or max(shares := list(map(_number, cells))) > 1.001:
             raise ValueError
         else:
-            yield str(len(names)), range(len(cells)), map(_number, cells)
+            yield str(len(names)), range(len(cells)), shares
 
     matrix = _matrix(file, "doc-topics", "documents", parse)
     unnamed = len(set(names)) == 1 and len(names) > 1  # `null-source`, or one label for all
     return replace(matrix, rows=None if unnamed else names)
 
 
-def _word_topic_counts(line: str) -> Iterator[Entry]:
-    _, word, *cells = line.split()
+def _has_pairs(cells: list[str]) -> bool:
+    try:
+        return 2 * len(set(map(_topic, cells[::2]))) == len(cells)
+    except ValueError:
+        return False
+
+
+def _word_topic_counts(row: list[str]) -> Iterator[Entry]:
+    _, word, *cells = row
     pairs = [cell.split(":") for cell in cells]
     yield tidy(word), [int(topic) for topic, _ in pairs], [int(count) for _, count in pairs]
 
 
-def _topic_word_weight(line: str) -> Iterator[Entry]:
-    topic, word, weight = line.split("\t")
-    yield tidy(word), [int(topic)], [_number(weight)]
+def _topic_word_weight(row: list[str]) -> Iterator[Entry]:
+    topic, word, weight = row
+    yield tidy(word), [_topic(topic)], [_number(weight)]
 
 
-def _topic_keys(file: File) -> Matrix:
+def _topic_keys(row: list[str]) -> Iterator[Entry]:
     """Only the order of each topic's top words is known, so they are weighted by Zipf's law."""
-
-    def parse(line: str) -> Iterator[Entry]:
-        topic, _, *keys = line.split()
-        return ((tidy(word), [int(topic)], [1 / rank]) for rank, word in enumerate(keys, 1))
-
-    return _matrix(file, "topic-keys", "terms", parse)
+    topic, _, *keys = row
+    for rank, word in enumerate(" ".join(keys).split(), 1):
+        yield tidy(word), [_topic(topic)], [1 / rank]

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from topiclattice.analysis.context import check_size
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats.cells import TOTAL, column_key, tidy
-from topiclattice.loader.formats.files import shown
+from topiclattice.loader.formats.files import listed, shown, warn
 from topiclattice.loader.formats.tables import Row, Table
 
 Axis = Literal["topics", "documents", "terms"]
@@ -29,6 +29,7 @@ AXIS_OF = {key: axis for axis, keys in _AXES.items() for key in keys.split()}
 NUMBERED_TOPIC = re.compile(r"topic[ _.#-]*\d+", re.IGNORECASE)
 _VALUE_COLUMNS = ("weight", "beta", "gamma", "probability", "prob", "value", "count", "score", "share")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?%?")
+_THOUSANDS_POINTS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|[\d. ]*,(\d{1,2}|\d{4,})|\d+[. ]\d{3},\d+|\d+,\d+[eE].*) ?%?")
 
 
@@ -56,7 +57,6 @@ def counts_up(labels: list[str]) -> bool:
 
 
 def read_matrix(table: Table) -> Matrix:
-    table.warn()
     header, rows, sample = table.labelled_header(), table.rows, table.sample
     if not _is_header(table):
         rows, sample = chain([(len(table.above) + 1, table.header)], rows), [table.header, *sample]
@@ -68,59 +68,86 @@ def read_matrix(table: Table) -> Matrix:
     used = [at for at in range(len(header)) if any(cells[at]) or NUMBERED_TOPIC.fullmatch(header[at])]
     if long := _long_columns({keys[at]: at for at in used}):
         return _pivoted(table, rows, header, sample, *long)
-    labels = [at for at in used if 2 * sum(map(_is_number, cells[at])) < len(list(filter(None, cells[at])))]
-    # Only an outer column can be headed `id` or `word` without being the weights of that term.
-    named = [at for at in (used[0], used[-1], *labels) if keys[at] in AXIS_OF and _are_labels(cells[at])]
-    label = next(iter(named + labels), None)
-    if label is None and _numbers_rows(header, cells, used):
-        label = used[0]
-    columns = [at for at in used if at != label and at not in labels]
-    if numbered := [at for at in columns if NUMBERED_TOPIC.fullmatch(header[at])]:
-        # Beside `topic_0` and `topic_1`, a column such as `year` is not a topic.
-        columns = (
-            [at for at in columns if at in numbered or not all(map(_is_whole, cells[at]))]
-            if numbered[1:]
-            else columns
-        )
+    label, columns = _column_roles(header, cells, used)
     if not columns:
         raise TopicLatticeError(f"{table.name} holds no weights; give a table of numbers.")
+    if others := [header[at] or f"column {at + 1}" for at in used if at != label and at not in columns]:
+        warn(f"{table.name}: skipped the columns that hold no weights: {listed(others, 5)}.")
     values, (names, *_) = _numbers(table, rows, header, sample, columns, [label or 0])
     matrix = Matrix(table.name, values, columns=[header[at] for at in columns] if any(header) else None)
     if label is None:
         return matrix
     if TOTAL.fullmatch(names[-1]) and np.allclose(values[:-1].sum(axis=0), values[-1], rtol=0.02, atol=0.01):
+        warn(f"{table.name}: skipped the last row, which holds totals.")
         names, matrix = names[:-1], replace(matrix, values=values[:-1])
-    if not keys[label] and counts_up(names):
+    if not keys[label] and counts_up(list(map(_without_point, names))):
         return matrix
-    return replace(matrix, rows=names, row_axis=AXIS_OF.get(keys[label]))
+    axis = AXIS_OF.get(keys[label])
+    return replace(
+        matrix, rows=list(map(_without_point, names)) if axis == "topics" else names, row_axis=axis
+    )
 
 
-def _is_number(cell: str) -> bool:
+def _column_roles(header: list[str], cells: list[list[str]], used: list[int]) -> tuple[int | None, list[int]]:
+    """The column that labels the rows, and the columns of weights."""
+    numbered = [at for at in used if NUMBERED_TOPIC.fullmatch(header[at])]
+    worded = [
+        at
+        for at in used
+        if at not in numbered and 2 * sum(map(is_number, cells[at])) < len(list(filter(None, cells[at])))
+    ]
+    # Only an outer column can be headed `id` or `word` without being the weights of that term.
+    named = [
+        at
+        for at in (*used[:1], *used[-1:], *worded)
+        if (axis := AXIS_OF.get(column_key(header[at]))) and _are_labels(cells[at], axis)
+    ]
+    label = next(iter(named + worded), None)
+    if label is None and used and _numbers_rows(header, cells, used):
+        label = used[0]
+    columns = [at for at in used if at != label and at not in worded]
+    if len(numbered) > 1:  # beside `topic_0` and `topic_1`, a column such as `year` is not a topic
+        columns = [at for at in columns if at in numbered or not all(map(_is_whole, cells[at]))]
+    return label, columns
+
+
+def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)))
 
 
+def _without_point(cell: str) -> str:
+    """A whole number that was saved as `3.0`, as `3`."""
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
+
+
 def _is_whole(cell: str) -> bool:
-    return cell.lstrip("-").isdecimal()
+    return _without_point(cell).removeprefix("-").isdecimal()
 
 
-def _are_labels(cells: list[str]) -> bool:
-    """Not the weights of a term that happens to be called `word` or `document`."""
-    return len(set(cells)) == len(cells) and not any(
-        re.fullmatch(r"0[.,]\d+|[\d.,]+[eE]-\d+", c) for c in cells
-    )
+def _are_fractions(cells: list[str]) -> bool:
+    return 2 * sum(is_number(cell) and not _is_whole(cell) for cell in cells) > len(cells)
+
+
+def _are_labels(cells: list[str], axis: Axis) -> bool:
+    """Not the weights of a term that happens to be called `word` or `document`. An id may be `2020.10`."""
+    if axis != "documents":
+        return len(set(cells)) == len(cells) and not _are_fractions(cells)
+    return not any(re.fullmatch(r"0[.,]\d*[1-9]\d*|[\d.,]+[eE]-\d+", cell) for cell in cells)
 
 
 def _is_header(table: Table) -> bool:
     first = table.header
-    if len(first) < 2 and not _is_number(first[0]):
+    if len(first) < 2 and not is_number(first[0]):
         return True
-    if not first[0] or column_key(first[0]) in AXIS_OF or any(c and not _is_number(c) for c in first[1:-1]):
+    if _are_fractions(first):
+        return False
+    if not first[0] or column_key(first[0]) in AXIS_OF or any(c and not is_number(c) for c in first[1:-1]):
         return True
-    if first[-1] and not _is_number(first[-1]) and all(_is_number(row[-1].strip()) for row in table.sample):
+    if first[-1] and not is_number(first[-1]) and all(is_number(row[-1].strip()) for row in table.sample):
         return True
     # pandas heads columns with 0, 1, 2, ...; two such cells could also be the weights of a first row.
-    numbers = [cell for cell in first if _is_number(cell)]
-    whole = all(_is_whole(cell.strip()) for row in table.sample for cell in row if _is_number(cell.strip()))
+    numbers = [cell for cell in first if is_number(cell)]
+    whole = all(_is_whole(cell.strip()) for row in table.sample for cell in row if is_number(cell.strip()))
     return (len(numbers) > 1 and counts_up(numbers) and (len(numbers) > 2 or not whole)) or not numbers
 
 
@@ -129,11 +156,11 @@ def _numbers_rows(header: list[str], cells: list[list[str]], used: list[int]) ->
     first, *others = used
     if any(header) and not header[first]:
         return True
-    if NUMBERED_TOPIC.fullmatch(header[first]) or not (
-        _are_labels(cells[first]) and all(map(_is_whole, cells[first]))
-    ):
+    if NUMBERED_TOPIC.fullmatch(header[first]) or not all(map(_is_whole, cells[first])):
         return False
-    return len(cells[first]) > 2 and any(not _is_whole(cell) for at in others for cell in cells[at])
+    return len(set(cells[first])) == len(cells[first]) > 2 and any(
+        not _is_whole(cell) for at in others for cell in cells[at]
+    )
 
 
 def _long_columns(keys: dict[str, int]) -> tuple[int, int, int, Axis] | None:
@@ -159,8 +186,7 @@ def _pivoted(
     axis: Axis,
 ) -> Matrix:
     weights, (topics, labels) = _numbers(table, rows, header, sample, [value], [topic, label])
-    numbered = all(map(_is_whole, set(topics)))
-    columns = sorted(set(topics), key=int) if numbered else list(dict.fromkeys(topics))
+    columns = list(dict.fromkeys(topics))
     codes, names = pd.factorize(np.array(labels, object))
     check_size(len(names), len(columns))
     places = codes * len(columns) + pd.Index(columns).get_indexer(pd.Index(topics))
@@ -171,7 +197,7 @@ def _pivoted(
         )
     values = np.zeros((len(names), len(columns)))
     values.flat[places] = weights[:, 0]
-    return Matrix(table.name, values, names.tolist(), columns, axis, "topics")
+    return Matrix(table.name, values, names.tolist(), list(map(_without_point, columns)), axis, "topics")
 
 
 def _numbers(
@@ -183,47 +209,51 @@ def _numbers(
     labels: list[int],
 ) -> tuple[NDArray[np.float64], list[list[str]]]:
     """The numbers in `columns` and the texts in `labels`, a batch of rows at a time."""
-    comma = any(
-        _DECIMAL_COMMA.fullmatch(tidy(row[at]))
-        for row in sample
-        for at in columns
-        if row[at:] and "," in row[at]
-    )
+    mark = _decimal_mark([tidy(row[at]) for row in sample for at in columns if at < len(row)])
     blocks, names = [], [list[str]() for _ in labels]
     while batch := list(islice(rows, 1 + 100_000 // len(header))):
         fitted = [table.fit(row, len(header)) for row in batch]
         for texts, at in zip(names, labels, strict=True):
             texts += [tidy(cells[at]) for cells in fitted]
         flat = [cells[at] for cells in fitted for at in columns]
-        block = _plain_numbers(flat, comma)
+        block = _plain_numbers(flat) if mark == "." else None
         if block is None:
-            block = np.array([_spelt_number(cell, comma) for cell in flat])
+            block = np.array([_spelt_number(cell, mark) for cell in flat])
         if not np.isfinite(block).all():
             row, at = divmod(fault := int(np.isfinite(block).argmin()), len(columns))
+            cause = "is ambiguous" if is_number(tidy(flat[fault])) else "is not a number"
             raise TopicLatticeError(
                 f"{table.name}, line {batch[row][0]}, column {columns[at] + 1}: "
-                f"{shown(flat[fault])} is not a number, "
-                "or is ambiguous; write weights like 0 or 1234.5."
+                f"{shown(flat[fault])} {cause}; write weights like 0, 1234 or 1234.5."
             )
         blocks.append(block.reshape(len(batch), len(columns)))
     return np.concatenate(blocks), names
 
 
-def _plain_numbers(cells: list[str], comma: bool) -> NDArray[np.float64] | None:
+def _decimal_mark(cells: list[str]) -> str | None:
+    """None where `2.802` stands among whole numbers, so that its point may separate thousands."""
+    if any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for cell in cells):
+        return ","
+    pointed = [cell for cell in cells if "." in cell]
+    counts = any(cell.isdecimal() and cell != "0" for cell in cells)
+    return None if pointed and counts and all(map(_THOUSANDS_POINTS.fullmatch, pointed)) else "."
+
+
+def _plain_numbers(cells: list[str]) -> NDArray[np.float64] | None:
     try:
-        return None if comma else np.asarray(pa.array(cells, pa.string()).cast(pa.float64()))
+        return np.asarray(pa.array(cells, pa.string()).cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
 
 
-def _spelt_number(cell: str, comma: bool) -> float:
+def _spelt_number(cell: str, decimal_mark: str | None) -> float:
     """NaN where the cell is no number, or could be two: is 1,234 more than a thousand?"""
     text = unicodedata.normalize("NFKC", cell).strip()
     scale = 100 if text.endswith("%") else 1
     text = re.sub(r"(?<=\d) (?=\d{3})", "", text.removesuffix("%"))
-    if comma:
-        if "." in text and not re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", text):
-            return np.nan
+    if "." in text and not (decimal_mark == "." or (decimal_mark and _THOUSANDS_POINTS.fullmatch(text))):
+        return np.nan
+    if decimal_mark == ",":
         text = text.replace(".", "").replace(",", ".")
     elif re.fullmatch(r"\d{1,3}(,\d{3})+(\.\d+|,\d{3})", text):
         text = text.replace(",", "")
