@@ -1,45 +1,80 @@
-"""The report: one HTML file that works offline."""
+"""The report: one HTML file that works offline. The page itself is in page/."""
 
+import base64
 import html
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from string import Template
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from topiclattice.analysis.model import TopicModel
-from topiclattice.analysis.view import View
-from topiclattice.drawing.picture import write_file
+from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.periods import topic_shares
+from topiclattice.drawing import charts
+from topiclattice.drawing.picture import Picture, write_file
+from topiclattice.drawing.report_data import Lineage, ReportData, ReportEntity, blocks
+from topiclattice.drawing.scripts import asset, script, to_json
 
+__all__ = ["Lineage", "ReportData", "ReportEntity", "write_report"]
 
-class ReportEntity(NamedTuple):
-    kind: str
-    name: str
-    rows: NDArray[np.integer]  # of its documents
-    view: View
-
-
-@dataclass(frozen=True, eq=False)
-class ReportData:
-    """One model and its stored views. The documents are the rows of `model.weights`, and may be none."""
-
-    corpus_name: str
-    model_name: str
-    model: TopicModel
-    terms: Sequence[Sequence[tuple[str, float]]]  # as `top_terms` gives them; may be empty
-    threshold: float
-    ids: Sequence[str]
-    titles: Sequence[str]  # empty where missing
-    years: NDArray[np.floating]  # NaN where missing
-    incidence: NDArray[np.bool_]  # documents x topics, at the threshold
-    corpus_view: View | None = None
-    term_view: View | None = None
-    entities: Sequence[ReportEntity] = ()
+STYLES = ("base", "pages", "view")
+SCRIPTS = (
+    "dom",
+    "store",
+    "drawings",
+    "stage",
+    "search",
+    "cypher",
+    "objects",
+    "selection",
+    "findings",
+    "view_page",
+    "pages",
+    "main",
+)
 
 
 def write_report(path: str | PathLike[str], data: ReportData) -> None:
-    items = "".join(f"<li>{html.escape(name)}" for name in data.model.names)
-    write_file(Path(path), f"<!doctype html><meta charset=utf-8><ol>{items}</ol>".encode())
+    # The charts are rendered outside the interpreter, so meanwhile it can describe the views.
+    with ThreadPoolExecutor(1) as pool:
+        drawn = pool.submit(_charts, data)
+        packed = [_pack(name, value) for name, value in blocks(data)]
+        packed.append(_pack("charts", drawn.result()))
+    page = Template(asset("page", "report.html")).substitute(
+        title=html.escape(f"{data.corpus_name} · {data.model_name}"),
+        styles="\n".join(asset("page", f"{name}.css") for name in STYLES),
+        blocks="\n".join(packed),
+        layouts=script("page"),
+        scripts="\n".join(asset("page", f"{name}.js") for name in SCRIPTS),
+    )
+    write_file(Path(path), page.encode())
+
+
+def _pack(name: str, value: Any) -> str:
+    """In Base64, no text of the user's can end the element."""
+    text = base64.b64encode(zlib.compress(to_json(value).encode(), 3)).decode()
+    return f'<script type="text/plain" id="block-{name}">{text}</script>'
+
+
+def _charts(data: ReportData) -> dict[str, dict[str, str]]:
+    """Those that the model has the data for. One that cannot be drawn gives the reason in its place."""
+    model, lineage = data.model, data.lineage
+    wanted: dict[str, Callable[[], Picture]] = {}
+    if model.vocabulary and len(model.names) > 1:
+        wanted["map"] = lambda: charts.topic_map(model.components, model.names, data.incidence.sum(axis=0))
+        wanted["similarity"] = lambda: charts.similarity_heatmap(model.components, model.names)
+    if not np.isnan(data.years).all():
+        wanted["years"] = lambda: charts.topics_by_year(*topic_shares(model.weights, data.years), model.names)
+    if lineage:
+        wanted["lineage"] = lambda: charts.lineage_plot(*lineage, model.names)
+    drawn = {}
+    for name, chart in wanted.items():
+        try:
+            drawn[name] = {"svg": chart().svg()}
+        except TopicLatticeError as error:
+            drawn[name] = {"refusal": str(error)}
+    return drawn
