@@ -14,6 +14,7 @@ LAYOUT = (
     "svg",
     "view",
     "line_order",
+    "line_relax",
     "line_layout",
     "line_diagram",
     "geometric_structure",

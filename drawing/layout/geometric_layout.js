@@ -119,12 +119,12 @@ const ringEdges = (ring) => around(ring.nodes).map(([a, b]) => edgeBetween(a, b)
 /** The crowns to colour: long ones that already look like rings, and share one node at most. */
 function chooseRings(crowns, nodes) {
   const rings = [];
-  const flaw = (crown) => 
+  const flaw = (crown) =>
     ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => (edge.polygons ? 0.2 : -0.9)));
   let free = crowns.slice(0, 300);
   while (free.length && rings.length < MOST_RINGS) {
     const ring = cheapest(free, flaw);
-    if (rings.length && flaw(ring) > 2) break;
+    if (rings.length && flaw(ring) > 3.5) break;
     rings.push(ring);
     free = free.filter((crown) => crown.nodes.filter((node) => ring.nodes.includes(node)).length < 2);
   }

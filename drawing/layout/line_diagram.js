@@ -12,7 +12,7 @@ const WIDEST_PERIODS = 2300;
 function roundedPath(points) {
   const corners = points.slice(1, -1).map((bend, index) => {
     const [from, to] = [points[index], points[index + 2]].map((end) =>
-      between(bend, end, Math.min(0.5, 11 / distance(bend, end))),
+      between(bend, end, Math.min(0.5, 10 / distance(bend, end))),
     );
     return `L${point(from)}Q${point(bend)} ${point(to)}`;
   });
@@ -22,8 +22,9 @@ function roundedPath(points) {
 function cardSvg(node, figure, { line, tint, text, weight, dash }) {
   const named = node.label.lines.length > 0;
   const rx = named ? 5 : COUNT_HEIGHT / 2;
-  const divide = node.y + node.height / 2 - COUNT_HEIGHT;
-  const head = { ...node, y: node.y - COUNT_HEIGHT / 2, height: node.height - COUNT_HEIGHT };
+  const foot = COUNT_HEIGHT + (node.objects.height && node.objects.height + 2);
+  const divide = node.y + node.height / 2 - foot;
+  const head = { ...node, y: node.y - foot / 2, height: node.height - foot };
   const outline = { fill: "none", stroke: line, "stroke-width": weight, "stroke-dasharray": dash };
   return [
     boxSvg(node, { rx, fill: named || weight === 1 ? "#ffffff" : tint }),
@@ -31,6 +32,7 @@ function cardSvg(node, figure, { line, tint, text, weight, dash }) {
     boxSvg(node, { class: "outline", rx, ...outline }),
     textSvg(node.label, node.x, head.y, { class: "name", fill: text }),
     textSvg(textBlock([figure], COUNT_SIZE), node.x, divide + COUNT_HEIGHT / 2, { class: "figure", fill: text }),
+    textSvg(node.objects, node.x, divide + (foot + COUNT_HEIGHT) / 2 - 3, { class: "object", fill: BLUE }),
   ];
 }
 
@@ -63,7 +65,7 @@ function lineDiagram(view, { seed = 0, highlight = null }) {
   const marked = highlight ? motifConcepts(view, highlight) : [];
   const stressed = coversJoining(view, marked);
   const figure = (concept) => formatCount(view.sizes[concept]);
-  const layout = layOutLines(view, { seed, stressed, figures: (concept) => [figure(concept)] });
+  const layout = layOutLines(view, { seed, stressed, withObjects: true, figures: (concept) => [figure(concept)] });
   const markup = latticeSvg(layout, {
     figure,
     title: (concept) => describeConcept(view, concept),

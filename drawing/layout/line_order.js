@@ -3,10 +3,14 @@
 // A concept may sink below its natural row, so that its edges pass around other concepts and not
 // across their edges. On a contranominal triple this gives the paper's tulip layout.
 
-const ORDER_EFFORT = 9e6; // comparisons; a count and not a time, so that a seed fixes the result
-const ORDER_PATIENCE = 500; // rounds without a gain
+const ORDER_EFFORT = 7e6; // comparisons; a count and not a time, so that a seed fixes the result
+const ORDER_PATIENCE = 25; // rounds without a gain, for each node
 const BEND_COST = 0.3; // in crossings
 const ROW_COST = 0.8;
+const SPAN_COST = 0.03; // for each place in the first row between two topics that meet
+
+/** A topic that meets no other. These stand at the right, in nobody's way. */
+const isLone = (slot) => slot.row === 1 && !slot.down.length;
 
 /** Rows of slots: one for each node, and one for each row that an edge passes. `keys` order them. */
 function buildRows(graph, sunk, keys) {
@@ -35,6 +39,7 @@ function buildRows(graph, sunk, keys) {
       }
     }
   }
+  for (const slot of slots) if (isLone(slot)) slot.key = 1e6 + slot.id;
   for (const row of rows) number(row.sort((a, b) => a.key - b.key));
   return { rows, slots, routes, sunk, keys: [], cost: 0, crossings: 0, effort: 0 };
 }
@@ -96,6 +101,12 @@ function settle(order, graph, start) {
     }
   }
   order.cost = order.crossings + BEND_COST * (slots.length - graph.nodes.length) + ROW_COST * order.rows.length;
+  for (const { above } of graph.nodes) {
+    for (let i = 1; i < above.length; i++) {
+      const [a, b] = [order.slots[above[i - 1].upper], order.slots[above[i].upper]];
+      if (a.row === 1 && b.row === 1) order.cost += SPAN_COST * (Math.abs(a.position - b.position) - 1);
+    }
+  }
   return order;
 }
 
@@ -132,10 +143,9 @@ function perturb(order, graph, random) {
 function orderRows(graph, random) {
   const zeros = graph.nodes.map(() => 0);
   let current = settle(buildRows(graph, zeros, range(zeros.length)), graph, 0);
-  const planarCost = current.cost - current.crossings;
+  const patience = ORDER_PATIENCE * (graph.nodes.length - 1);
   let best = current;
-  for (let spent = 0, idle = 0; spent < ORDER_EFFORT && idle < ORDER_PATIENCE; idle++) {
-    if (best.cost <= planarCost) break;
+  for (let spent = 0, idle = 0; spent < ORDER_EFFORT && idle < patience; idle++) {
     const next = perturb(current, graph, random);
     spent += next.effort + 40 * graph.edges.length;
     if (next.cost <= current.cost - 0.35 * Math.log(random())) current = next;

@@ -56,7 +56,9 @@ function coversJoining(view, concepts) {
 }
 
 function describeConcept(view, concept) {
-  const names = namesOf(view, view.intents[concept]).join(" + ") || "All";
+  // A name that is too long for its node is whole in that node's tooltip.
+  const name = (a) => (closure(view, [a]) === concept ? view.attributes[a] : shorten(view.attributes[a]));
+  const names = view.intents[concept].map(name).join(" + ") || "All";
   return `${names}: ${counted(view.sizes[concept], view.noun)}`;
 }
 
@@ -78,5 +80,6 @@ function leftOutEntries(view) {
   const absent = range(view.attributes.length).filter((attribute) => closure(view, [attribute]) === undefined);
   if (!absent.length) return [];
   const listed = absent.length <= 3 ? namesOf(view, absent).join("; ") : counted(absent.length, `${attributeNoun(view)}s`);
-  return [{ text: `Below the minimum support, and not drawn: ${listed}` }];
+  const reason = view.parameters.min_support ? "Below the minimum support" : `With no ${view.noun}`;
+  return [{ text: `${reason}, and not drawn: ${listed}` }];
 }
