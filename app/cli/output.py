@@ -90,7 +90,10 @@ def print_table(rows: Rows, title: str = "") -> None:
         table.add_column(Text(printable(key)), justify="right" if numeric else "left", overflow="fold")
     for row in shown:
         table.add_row(*(Text(printable(_cell(row.get(key), _rounded))) for key in rows.columns))
-    Console(width=None if sys.stdout.isatty() else PIPE_WIDTH).print(table)
+    console = Console(width=None if sys.stdout.isatty() else PIPE_WIDTH)
+    with console.capture() as drawn:
+        console.print(table)
+    click.echo("\n".join(line.rstrip(" ") for line in drawn.get().splitlines()))
     if len(rows) > TABLE_ROWS:
         click.echo(f"... and {len(rows) - TABLE_ROWS:,} more rows, which --format csv or json prints.")
 

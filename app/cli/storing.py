@@ -61,7 +61,9 @@ def load() -> None:
 @shared.together(new_corpus, shared.columns)
 @click.option("--append", is_flag=True, help="Add to the stored corpus, and update its models and views.")
 @click.option(
-    "--merge", type=click.Choice(METHODS[1:]), help="How --append updates. [default: asymmetric_mean]"
+    "--merge",
+    type=click.Choice(METHODS[1:]),
+    help="How --append updates. [default: keep_first, or a mean for a model merged by one]",
 )
 @click.option("--topics", type=int, metavar="K", help="Topics that --append fits to the new documents.")
 @shared.together(shared.match_option, shared.replace_option, shared.uri_option)

@@ -10,7 +10,7 @@ MOTIFS_SHOWN = 20  # of each table below the concepts; --table prints them all
 
 
 def joined(names: list[str]) -> str:
-    return " + ".join(names) or "(all)"
+    return " + ".join(names) or "(any)"
 
 
 def percent(share: float | None) -> str:
@@ -96,8 +96,9 @@ def _print_first(title: str, table: str, rows: list[dict[str, Any]]) -> None:
 
 def _concept(view: Mapping[str, Any], at: int) -> dict[str, Any]:
     concept = view["concepts"][at]
+    is_bottom = not concept["size"] and len(concept["intent"]) > 2
     row = {
-        "intent": joined(concept["intent"]),
+        "intent": f"(all {len(concept['intent'])} together)" if is_bottom else joined(concept["intent"]),
         view["noun"]: concept["size"],
         "support": percent(concept["support"]),
     }

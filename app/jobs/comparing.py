@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from topiclattice.analysis import comparison
 from topiclattice.analysis.analyze import make_view
 from topiclattice.analysis.changes import structure_changes, topic_spans
@@ -19,7 +17,7 @@ from topiclattice.loader.graph.arrays import read_topics
 from topiclattice.loader.graph.catalog import StoredEntity, StoredModel
 from topiclattice.loader.graph.connection import Connection
 from topiclattice.loader.graph.corpora import read_members
-from topiclattice.loader.graph.lineage import Source, read_sources
+from topiclattice.loader.graph.lineage import Source, read_origins, read_sources
 from topiclattice.rows import Findings, Rows
 from topiclattice.workspace import Workspace
 
@@ -72,8 +70,9 @@ def changes(
         )
         before, after = (make_view(context, threshold=threshold, **values) for context in contexts)
         found = structure_changes(before, after, source.targets)
+    origins = read_origins(connection, model)
     topics = [
-        {"topic": model.topics[span.pop("topic")], "first_fitted": _first_fitted(sources, topic), **span}
+        {"topic": model.topics[span.pop("topic")], "first_fitted": _first_fitted(origins, topic), **span}
         for topic, span in enumerate(topic_spans(tables[1], now.years))
         if span["documents"]
     ]
@@ -97,9 +96,8 @@ def _earlier(connection: Connection, source: Source, entity: StoredEntity | None
     return replace(now, weights=weights, topics=source.model.topics)
 
 
-def _first_fitted(sources: Sequence[Source], topic: int) -> str:
-    fitted = [source.model for source in sources if topic in source.targets]
-    return min(fitted, key=lambda model: np.inf if model.start is None else model.start).name
+def _first_fitted(origins: Sequence[Source], topic: int) -> str:
+    return next(origin.model.name for origin in origins if topic in origin.targets)
 
 
 def _change_rows(found: Mapping[str, Any]) -> Rows:

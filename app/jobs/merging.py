@@ -12,7 +12,6 @@ from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.model_merging import merge_models
 from topiclattice.jobs import importing, loading, modelling
 from topiclattice.jobs.modelling import Made, Origin
-from topiclattice.loader.corpora.joining import join_with_rows
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.graph.arrays import read_model
 from topiclattice.loader.graph.catalog import Catalog, StoredModel
@@ -65,7 +64,6 @@ def merge(
                 corpus.texts() if importing.has_text(corpus) else None,
             )
             result = merge_models([_weighed(model, ids) for model in models], **how, texts=texts, ids=ids)
-            merged = importing.with_coherence(result.model, corpus)
         if not in_place:
             nodes = loading.corpus_nodes(write, stored, corpus_name, corpus)
         origins = [
@@ -74,7 +72,7 @@ def merge(
             else Origin(f"{s.corpus.name}/{s.name}", model, s.span)
             for s, model in zip(sources, models, strict=True)
         ]
-        made = Made(merged, result, origins)
+        made = Made(result.model, result, origins)
         staged = modelling.stage_made(write, corpus, nodes, made, name, recipe)
         modelling.withdraw_namesake(write, catalog, stored, name)
     progress.note(
@@ -97,6 +95,8 @@ def _find(catalog: Catalog, name: Name, corpus: str | None) -> StoredModel:
 
 def _union(connection: Connection, sources: Sequence[StoredModel]) -> tuple[Corpus, list[NDArray[np.intp]]]:
     """All the sources' documents, each once, and for each source the rows that its own have there."""
+    from topiclattice.loader.corpora.joining import join_with_rows
+
     first, *others = {source.corpus.name: source.corpus for source in sources}.values()
     union = read_corpus(connection, first, text=True)[0]
     rows = {first.name: np.arange(len(union.documents))}

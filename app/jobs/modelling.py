@@ -157,7 +157,8 @@ def is_stored(
         return False
     if old.recipe != recipe:
         raise TopicLatticeError(
-            f"Corpus {old.corpus.name!r} has a different model {name!r}: choose another name, or give --replace."
+            f"Corpus {old.corpus.name!r} has a different model {name!r}: "
+            "choose another name, or give --replace."
         )
     return True
 

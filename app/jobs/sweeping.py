@@ -85,7 +85,7 @@ class Sweeps:
     def _by_core(self, qs: Sequence[int] | None = None) -> pd.DataFrame:
         subjects = {name: self._everyone.select(rows) for name, rows in self._rows(self.entities).items()}
         frames = {
-            name: sweeps.core_sweep(subject.context(self.model.threshold), **({"qs": qs} if qs else {}))
+            name: sweeps.core_sweep(subject.context(self.model.threshold), qs=qs or _qs(len(subject.ids)))
             for name, subject in (subjects or {sweeps.WHOLE_CORPUS: self._everyone}).items()
         }
         return pd.concat(frames, names=["subject"]).reset_index(0)
@@ -107,3 +107,9 @@ class Sweeps:
         found = coherence_sweep(texts, counts, seed=seed, options=options, progress=self.progress.detail)
         rows = [(count, value) for count, values in found.items() for value in values.tolist()]
         return pd.DataFrame(rows, columns=["topics", "coherence"])
+
+
+def _qs(documents: int) -> list[int]:
+    """The paper's 8, among powers of two that reach a tenth of the documents, where a core runs empty."""
+    powers = np.linspace(0, np.log2(max(32, documents / 10)), 6).round().astype(int)
+    return sorted({8, *(2**powers).tolist()})

@@ -13,7 +13,7 @@ from topiclattice.jobs.subject import Subject
 from topiclattice.loader.graph.arrays import read_model, read_topics
 from topiclattice.loader.graph.catalog import StoredEntity, StoredModel
 from topiclattice.loader.graph.corpora import read_corpus, read_members
-from topiclattice.loader.graph.lineage import read_sources
+from topiclattice.loader.graph.lineage import read_origins
 from topiclattice.rows import Chart
 from topiclattice.workspace import Workspace
 
@@ -53,8 +53,7 @@ def shares(workspace: Workspace, model: StoredModel, entity: StoredEntity | None
 
 
 def lineage(workspace: Workspace, model: StoredModel) -> Chart:
-    sources = read_sources(workspace.connection, model)
-    sources.sort(key=lambda source: (source.model.start is None, source.model.span or (0, 0)))
+    sources = read_origins(workspace.connection, model)
     rows = [
         (
             target,

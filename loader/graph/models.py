@@ -136,8 +136,8 @@ def stage_part(write: Write, owner: ModelNodes, name: str, model: TopicModel, sp
 
 # Merged models outlive their sources, and keep a copy of the source's topics as a part.
 _KEEP_AS_PART = """
-MATCH (old)-[:HAS_TOPIC]->(a)-[r:MERGED_INTO]->(t)
-WHERE elementId(old) = $old
+MATCH (owner)-[:HAS_PART*0..1]->(old)-[:HAS_TOPIC]->(a)-[r:MERGED_INTO]->(t)
+WHERE elementId(owner) = $old AND t.tl_part <> owner.tl_part
 MATCH (:Corpus)-[:HAS_MODEL]->(merged:Model {tl_part: t.tl_part})
 WITH old, merged, collect([a, r, t]) AS steps
 CREATE (merged)-[:HAS_PART]->(p:Model)

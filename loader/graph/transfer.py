@@ -38,8 +38,8 @@ def _published(connection: Connection, corpus: StoredCorpus) -> list[Row]:
 def _pages(connection: Connection, match: str, columns: dict[str, str], parts: list[int]) -> list[Row]:
     lists = ", ".join(f"[x IN page | {value}] AS {key}" for key, value in columns.items())
     return connection.read(
-        f"{match} WITH collect(x) AS all UNWIND range(0, size(all) - 1, {PAGE_ROWS}) AS start "
-        f"WITH all[start..start + {PAGE_ROWS}] AS page RETURN {lists}",
+        f"{match} WITH collect(x) AS xs UNWIND range(0, size(xs) - 1, {PAGE_ROWS}) AS start "
+        f"WITH xs[start..start + {PAGE_ROWS}] AS page RETURN {lists}",
         parts=parts,
     )
 
