@@ -23,12 +23,13 @@ from numpy.typing import ArrayLike, NDArray
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 from topiclattice.analysis.fitting import Progress, check_fit, fit_topics, text_options, vectorize, weighed
 from topiclattice.analysis.fitting import weigh as weigh_shard
+from topiclattice.analysis.languages import find_languages
 from topiclattice.analysis.merging import MATCH_THRESHOLD
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.model_merging import Merge, check_merge, merge_parts
 from topiclattice.analysis.npmi import Cooccurrence
 from topiclattice.analysis.text import DEFAULT_OPTIONS, TextOptions
-from topiclattice.analysis.tokens import has_text, text_list
+from topiclattice.analysis.tokens import has_text, text_list, tokenize
 
 __all__ = [
     "Batch",
@@ -144,14 +145,14 @@ def update_model(
 
     The parts are the model as it was and the new fit. Texts too few for a fit are only weighed, and are
     fitted with those that come next; the only part is then the old model, with the same topics.
-    What is not given is taken from the model. One that was never merged is updated by keep_first.
+    What is not given is taken from the model, but the method is keep_first unless it was asymmetric_mean.
     """
     if model.idf is None:
         raise TopicLatticeError(
             f"A {model.source} model cannot be updated from text; load a new version of it, or use fit."
         )
     settings = model.settings
-    method = method or settings.get("method", "keep_first")
+    method = method or ("asymmetric_mean" if settings.get("method") == "asymmetric_mean" else "keep_first")
     threshold = (
         settings.get("match_threshold", MATCH_THRESHOLD) if match_threshold is None else match_threshold
     )
@@ -166,7 +167,10 @@ def update_model(
     batch = texts[max(0, len(old_texts) - settings.get("waiting", 0)) :]
     usable, needed = int(has_text(batch).sum()), DOCUMENTS_PER_TOPIC * topics
     if usable >= needed:
-        parts = [model, fit_shard(batch, topics, seed=settings.get("seed", 0), options=text_options(model))]
+        options = text_options(model)
+        if settings.get("recognised"):  # a new language's function words would make a topic
+            options = replace(options, languages=(*options.languages, *find_languages(*tokenize(batch))))
+        parts = [model, fit_shard(batch, topics, seed=settings.get("seed", 0), options=options)]
         merge = merge_parts(parts, method, threshold)
     else:
         warnings.warn(

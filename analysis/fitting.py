@@ -29,6 +29,7 @@ class Vectors:
     vocabulary: list[str]
     idf: NDArray[np.float32]
     options: TextOptions  # with the languages that were found
+    recognised: bool = False  # the user named no language
 
     @property
     def documents(self) -> int:
@@ -118,7 +119,8 @@ def vectorize(texts: Sequence[str], options: TextOptions, progress: Progress = N
     if progress:
         progress(f"Reading the words of {len(texts):,} documents")
     terms = read_terms(texts, options)
-    return Vectors(*fit_tfidf(terms, options), replace(options, languages=tuple(terms.languages)))
+    found = replace(options, languages=tuple(terms.languages))
+    return Vectors(*fit_tfidf(terms, options), found, recognised=not options.languages)
 
 
 def fit_topics(vectors: Vectors, topics: int, seed: int, progress: Progress = None) -> TopicModel:
@@ -130,7 +132,7 @@ def fit_topics(vectors: Vectors, topics: int, seed: int, progress: Progress = No
     order = np.argsort(-sizes, kind="stable")
     h = h[order[sizes[order] > 1e-6 * sizes.max()]]
     h[h < 1e-6 * h.max(axis=1, keepdims=True)] = 0  # rounding noise is not a term of the topic
-    settings = vectors.options.settings() | {"topics": topics, "seed": seed}
+    settings = vectors.options.settings() | {"topics": topics, "seed": seed, "recognised": vectors.recognised}
     model = scaled_model(
         None, _distinct(h), vectors.vocabulary, source="nmf", seen=vectors.matrix.shape[0], settings=settings
     )

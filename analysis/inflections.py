@@ -12,6 +12,7 @@ _IRREGULAR = {
     "crises": "crisis",
     "criteria": "criterion",
     "diagnoses": "diagnosis",
+    "embed": "embedded",
     "hypotheses": "hypothesis",
     "indices": "index",
     "matrices": "matrix",
@@ -58,5 +59,5 @@ def _word_keys(words: list[str], language: str) -> list[str]:
 
 
 def _without_ending(word: str) -> str:
-    base = _ENDING.sub("", word).removesuffix("ed").rstrip("se")  # as in "embed", "bias" and "agree"
+    base = _ENDING.sub("", word).removesuffix("ed").rstrip("se")  # as in "speed", "bias" and "agree"
     return base[:-1] if base[-1:] == base[-2:-1] else base

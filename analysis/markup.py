@@ -23,7 +23,7 @@ _LATEX = (
 )
 _ADDRESS = r"(?:https?://|www\.|\bdoi:\s?|\b10\.\d{4,9}/|\bgithub\.com/)[!-~]+|[\w.+-]+@[\w-]+\.[\w.-]+"
 _MARK = r"(?:(?i:copyright):?\s*)?(?:[©Ⓒⓒ]|\([cC]\)\s*(?:19|20)\d\d\b)|Copyright:?\s+(?:19|20)\d\d\b"
-_HOLDER = r"(?:[\s,.&]*(?:\d{4}|by|the|of|and|for|\(s\)|\p{Lu}[\pL+-]*)){0,10}"
+_HOLDER = r"\.?(?:[\s,&]*(?:\d{4}\.?|(?:by|the|of|and|for)\b|\(s\)|\p{Lu}[\pL+-]*)){0,10}(?:\.\p{Lu}\.)?"
 _NOTICES = [
     # A notice after the last sentence runs to the end. Any other has only a name to go by.
     rf"[.!?)\]”\"] *(?:{_MARK})[^\n]{{0,300}}\s*$",

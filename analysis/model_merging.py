@@ -68,7 +68,7 @@ def merge_models(
         _check_overlap(terms)
     backing = np.repeat(sizes, [len(model.names) for model in models])
     merge = _merge(models, terms, backing, method, match_threshold, match_on)
-    model = replace(merge.model, ids=documents.ids)
+    model = replace(merge.model, ids=documents.ids, backing=None)
     if all(len(source.weights) for source in models):  # a document that several models saw counts once
         model = replace(model, seen=min(model.seen, max(documents.count, *(m.seen for m in models))))
     texts = texts if texts is not None and has_text(texts).any() else None
@@ -137,7 +137,9 @@ def _merge(
     components[short] /= sums[short, None]
 
     given, named = _given_names(models, history, len(components), keeps)
-    fit = {key: models[0].settings[key] for key in ("topics", "seed") if key in models[0].settings}
+    fit = {
+        key: models[0].settings[key] for key in ("topics", "seed", "recognised") if key in models[0].settings
+    }
     model = TopicModel(
         components=components,
         vocabulary=terms.vocabulary,

@@ -18,7 +18,8 @@ Row = Any  # a 1-D numpy array, or a CSR array of one row
 SimilarityFunction = Callable[[Any, Any], Any]
 
 GROUPS = 1024  # of columns, in a sketch
-CROWDED = 0.04  # with more of a strip left to settle pair by pair, multiplying all of it is cheaper
+STEP = 128  # groups
+CROWDED = 0.04  # with more of a strip left to settle pair by pair, a tighter bound is cheaper
 
 
 def cosine_similarity(first: Matrix, second: Matrix) -> NDArray[np.float64]:
@@ -36,19 +37,19 @@ class CosineSearch:
 
     A row's sketch is its length within each group of columns. By Cauchy-Schwarz, the product of two sketches
     bounds that of their rows, and tightly so for topics, whose weight lies on few terms. Where that rules out
-    too little, the bound is the product in float32 plus the most that rounding can have taken from it.
+    too little, the groups give way to their own columns, step by step, up to the whole product in float32.
     """
 
     symmetric = True
 
     def __init__(self, slots: int, dimensions: int, threshold: float) -> None:
         self.threshold = threshold
-        self.slack = np.float32((dimensions + 8) * np.finfo(np.float32).eps)
-        self.sketched = dimensions > 2 * GROUPS
-        self.edges = np.arange(GROUPS) * dimensions // GROUPS if self.sketched else np.zeros(1, np.intp)
+        self.slack = np.float32((dimensions + 64) * np.finfo(np.float32).eps)  # more than rounding can take
+        groups = GROUPS if dimensions > 2 * GROUPS else 1
+        self.edges = np.arange(groups + 1) * dimensions // groups
         self.rows: dict[int, Row] = {}
         self.squares = np.empty(slots)
-        self.sketches = np.empty((slots, len(self.edges)), np.float32)
+        self.sketches = np.empty((slots, groups), np.float32)
         self.units = np.empty((slots, dimensions), np.float32)  # takes memory only once it is filled
         self.filled = np.zeros(slots, bool)
 
@@ -56,26 +57,29 @@ class CosineSearch:
         for slot, row in zip(slots, rows, strict=True):
             self.rows[slot], self.filled[slot] = row, False
             self.squares[slot] = _dot(row, row) or 1
-            groups = np.add.reduceat(np.square(row, dtype=np.float64), self.edges)
+            groups = np.add.reduceat(np.square(row, dtype=np.float64), self.edges[:-1])
             self.sketches[slot] = np.sqrt(groups / self.squares[slot])
 
     def bounds(self, strip: slice, others: int) -> NDArray[np.floating]:
-        if self.sketched:
-            bounds = self._products(self.sketches, strip, others)
-            if np.count_nonzero(bounds > np.float64(self.threshold)) <= CROWDED * bounds.size:
-                return bounds
-        for slot in np.flatnonzero(~self.filled[: strip.stop]).tolist():
-            self.units[slot], self.filled[slot] = self.rows[slot] / np.sqrt(self.squares[slot]), True
-        return self._products(self.units, strip, others)
+        def products(table: NDArray[np.float32], start: int, stop: int) -> NDArray[np.float32]:
+            return table[strip, start:stop] @ table[:others, start:stop].T
+
+        groups = len(self.edges) - 1
+        bounds = products(self.sketches, 0, groups)
+        bounds += self.slack
+        for start in range(0, groups, STEP):
+            if np.count_nonzero(bounds > self.threshold) <= CROWDED * bounds.size:
+                break
+            for slot in np.flatnonzero(~self.filled[: strip.stop]).tolist():
+                self.units[slot], self.filled[slot] = self.rows[slot] / np.sqrt(self.squares[slot]), True
+            stop = min(start + STEP, groups)
+            bounds -= products(self.sketches, start, stop)
+            bounds += products(self.units, self.edges[start], self.edges[stop])
+        return bounds
 
     def exact(self, slot: int, other: int) -> float:
         lengths = np.sqrt(self.squares[slot] * self.squares[other])
         return min(float(_dot(self.rows[slot], self.rows[other]) / lengths), 1.0)
-
-    def _products(self, table: NDArray[np.float32], strip: slice, others: int) -> NDArray[np.float32]:
-        products = table[strip] @ table[:others].T
-        products += self.slack
-        return products
 
 
 class FunctionSearch:
