@@ -145,14 +145,14 @@ def update_model(
 
     The parts are the model as it was and the new fit. Texts too few for a fit are only weighed, and are
     fitted with those that come next; the only part is then the old model, with the same topics.
-    What is not given is taken from the model, but the method is keep_first unless it was asymmetric_mean.
+    What is not given is taken from the model, and the method is then one that keeps its indices.
     """
     if model.idf is None:
         raise TopicLatticeError(
             f"A {model.source} model cannot be updated from text; load a new version of it, or use fit."
         )
     settings = model.settings
-    method = method or ("asymmetric_mean" if settings.get("method") == "asymmetric_mean" else "keep_first")
+    method = method or ("asymmetric_mean" if settings.get("method", "").endswith("mean") else "keep_first")
     threshold = (
         settings.get("match_threshold", MATCH_THRESHOLD) if match_threshold is None else match_threshold
     )
