@@ -9,7 +9,7 @@ from typing import NamedTuple
 from topiclattice.analysis.motifs import motif_columns
 from topiclattice.analysis.view import Motif, View
 
-# Among motifs that account for as many concepts, take the type that says most.
+# Among motifs that account for as many concepts, take the type that says most, then the best attested.
 _RANK = {"contranominal": 0, "crown": 1, "ordinal": 2, "interordinal": 3, "nominal": 4}
 
 
@@ -52,7 +52,8 @@ def covering(view: View, *, first: Collection[int] = ()) -> Iterator[Pick]:
     for index, motif in enumerate(view.motifs):
         extents = _scale_extents(motif, [columns.extents[a] for a in motif.attributes], columns.every_row)
         concepts = {closure[extent.bit_length()] for extent in extents}
-        tie = (_RANK[motif.type], -len(motif.attributes), index)
+        weakest = min(view.sizes[concept] or view.objects for concept in concepts)
+        tie = (_RANK[motif.type], -len(motif.attributes), -weakest, index)
         heap.append((index not in first, -len(concepts), tie, concepts))
     heapq.heapify(heap)
     covered: set[int] = set()

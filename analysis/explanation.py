@@ -1,174 +1,111 @@
-"""A view in a few plain sentences, and its motifs as JSON.
+"""A view in a few plain sentences, and its motifs as JSON."""
 
-In a core or an iceberg, absent means rare. So a sentence that speaks of an absent combination
-gives its real count.
-"""
-
-from collections.abc import Iterable, Sequence
-from itertools import combinations, islice, pairwise
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from topiclattice.analysis.covering import covering
 from topiclattice.analysis.motifs import MOTIF_LIMIT
 from topiclattice.analysis.near_motifs import NearMotif, near_motifs
+from topiclattice.analysis.sentences import Writer, listed, tally, verdict
+from topiclattice.analysis.trust import Firmness
 from topiclattice.analysis.view import Motif, View
-from topiclattice.analysis.witnesses import Evidence
 
 MOTIF_SENTENCES = 4
-NAMES_IN_A_SENTENCE = 6
+OTHER_SENTENCES = 2  # of each kind: combinations, rules, surprises, and findings that are not firm
 NEAR_MOTIFS_SHOWN = 10
 
 
-def _listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+class _Finding(NamedTuple):
+    attributes: frozenset[int]
+    text: str
+    firmness: Firmness | None
 
 
-class _Writer:
-    """Sentences about one view. Names are quoted, since a topic's name is often a list of terms."""
+def _combinations(writer: Writer) -> Iterator[_Finding]:
+    """The concepts of several attributes, the largest first. With resamples, only the firm ones."""
+    view, trust = writer.view, writer.view.trust
+    for concept in sorted(range(len(view.sizes)), key=lambda concept: -view.sizes[concept]):
+        # What all objects have is no part of a combination, and one object does not make one.
+        attributes = [a for a in view.intents[concept] if a not in view.intents[0]]
+        if len(attributes) > 1 and view.sizes[concept] > 1:
+            figures = trust.concepts[concept] if trust else None
+            if not trust or trust.is_firm(trust.concepts[concept]):
+                yield _Finding(frozenset(attributes), writer.combination(attributes), figures)
 
-    def __init__(self, view: View) -> None:
-        self.view, self.evidence = view, Evidence(view)
-        self.kind = "attribute" if view.noun == "objects" else "topic"
 
-    def name(self, attribute: int) -> str:
-        return f'"{self.view.attributes[attribute]}"'
+def _firm_rules(writer: Writer) -> Iterator[_Finding]:
+    view, trust = writer.view, writer.view.trust
+    for rule, figures in zip(view.rules, trust.rules if trust else (), strict=False):
+        # A rule from the top only repeats that an attribute is frequent.
+        if rule.upper and view.sizes[rule.lower] > 1 and trust and trust.is_firm(figures):
+            yield _Finding(frozenset(view.intents[rule.lower]), writer.rule(rule), figures)
 
-    def names(self, attributes: Sequence[int]) -> str:
-        names = [self.name(a) for a in attributes]
-        if len(names) > NAMES_IN_A_SENTENCE:
-            names[NAMES_IN_A_SENTENCE - 1 :] = [f"{len(names) - NAMES_IN_A_SENTENCE + 1} more"]
-        return _listed(names)
 
-    def objects(self, *counts: int) -> str:
-        """Such as "no document", "1 document" or "3 to 1,200 documents"."""
-        low, high = min(counts), max(counts)
-        noun = self.view.noun if high > 1 else self.view.noun.removesuffix("s")
-        return f"{low:,} to {high:,} {noun}" if low < high else f"{high:,} {noun}" if high else f"no {noun}"
+def _repeats(motif: Motif, told: set[frozenset[int]]) -> bool:
+    """Whether the motif only says again that two attributes meet."""
+    return motif.type == "nominal" and len(motif.attributes) == 2 and frozenset(motif.attributes) in told
 
-    def have(self, count: int) -> str:
-        return f"{self.objects(count)} {'have' if count > 1 else 'has'}"
 
-    def shown(self, attributes: Iterable[int]) -> int:
-        """The count in the core, which is the one that the lattice shows."""
-        return self.evidence.size(self.evidence.holding(attributes) & self.evidence.core)
-
-    def apart(self, motif: Motif, pairs: Iterable[tuple[int, int]]) -> str:
-        """What pairs that the view never shows by themselves really share."""
-        count = self.evidence.count
-        whole = count(motif.attributes) if motif.supported else 0
-        most = max(map(count, pairs)) - whole
-        shared = f"{'at most ' if most else ''}{self.objects(most)}"
-        return f"{shared} beyond the {whole:,} with all of them" if motif.supported else shared
-
-    def overview(self) -> str:
-        view = self.view
-        sizes = {a: self.shown([a]) for a in sorted({a for row in view.motif_rows() for a in row})}
-        leading = sorted(sizes, key=lambda a: -sizes[a])[:3]
-        scope = f"the view's {self.objects(view.objects)}"
-        if view.zoom is not None:
-            scope = f"the {self.objects(view.objects)} of {self.name(view.zoom)}"
-        other = "" if view.zoom is None else "other "
-        if not leading:
-            return f"No {other}{self.kind} is left in this view."
-        if (
-            view.noun == "terms" and view.zoom is None
-        ):  # every topic has as many terms, so only the shared ones tell something
-            shared = sum(pattern.size for pattern in view.patterns if len(pattern.attributes) > 1)
-            return (
-                f"Of {self.objects(view.objects)}, {shared:,} belong{'s' * (shared == 1)} to several topics."
-            )
-        counted = _listed([f"{self.name(a)} ({sizes[a]:,})" for a in leading])
-        subject = f"{self.kind}s are" if len(leading) > 1 else f"{self.kind} is"
-        return f"Among {scope}, the most frequent {other}{subject} {counted}."
-
-    def nominal(self, motif: Motif) -> str:
-        attributes = sorted(motif.attributes, key=lambda a: -self.shown([a]))
-        names = self.names(attributes)
-        if len(attributes) > 2:
-            verb = "meet all at once or hardly at all" if motif.supported else "keep apart"
-            return f"{names} {verb}: any two of them share {self.apart(motif, combinations(attributes, 2))}"
-        if motif.supported:
-            return f"{names} share {self.objects(self.shown(attributes))}, and each occurs without the other"
-        return f"{names} keep apart: they share {self.objects(self.evidence.count(attributes))}"
-
-    def ordinal(self, motif: Motif) -> str:
-        *wider, narrowest = motif.attributes
-        steps = [f"{self.name(a)} ({self.shown([a]):,})" for a in reversed(wider)]
-        sentence = (
-            f"{self.name(narrowest)} ({self.objects(self.shown([narrowest]))}) lies within "
-            + ", which lies within ".join(steps)
+def _motifs(writer: Writer, told: set[frozenset[int]]) -> list[_Finding]:
+    """The first picks of the covering, which takes the firm motifs before any other."""
+    view, trust = writer.view, writer.view.trust
+    firm = {at for at, figures in enumerate(trust.motifs) if trust.is_firm(figures)} if trust else set()
+    picks = (pick.motif for pick in covering(view, first=firm))
+    fresh = (at for at in picks if not _repeats(view.motifs[at], told))
+    # Attributes that stand apart account for many concepts and say least, so they come last.
+    chosen = sorted(
+        islice(fresh, MOTIF_SENTENCES),
+        key=lambda at: view.motifs[at].type == "nominal" and not view.motifs[at].supported,
+    )
+    return [
+        _Finding(
+            frozenset(view.motifs[at].attributes),
+            writer.motif(view.motifs[at]),
+            trust.motifs[at] if trust else None,
         )
-        exceptions = 0
-        for wide, narrow in pairwise(motif.attributes):
-            exceptions |= self.evidence.holding([narrow]) & ~self.evidence.holding([wide])
-        if exceptions:
-            return f"{sentence}, but for {self.objects(self.evidence.size(exceptions))} outside the view"
-        return sentence
+        for at in chosen
+    ]
 
-    def interordinal(self, motif: Motif) -> str:
-        order = motif.attributes
-        first, *inner, last = order
-        shared = [self.shown(pair) for pair in pairwise(order)]
-        ends = self.evidence.count([first, last])
-        if len(inner) > 1:
-            return (
-                f"{_listed([self.name(a) for a in order])} line up in this order: neighbours share "
-                f"{self.objects(*shared)}, and the two ends {self.objects(ends)}"
-            )
-        sentence = (
-            f"{self.name(inner[0])} links {self.name(first)} ({self.objects(shared[0])} shared) "
-            f"with {self.name(last)} ({shared[1]:,}); those two share {self.objects(ends)}"
+
+def _sentences(writer: Writer, near: Sequence[NearMotif]) -> list[str]:
+    view, trust = writer.view, writer.view.trust
+    findings = [
+        *islice(_combinations(writer), OTHER_SENTENCES),
+        *islice(_firm_rules(writer), OTHER_SENTENCES),
+    ]
+    findings += _motifs(writer, {finding.attributes for finding in findings})
+    sentences = writer.overview()
+    if trust is None:
+        sentences += [f"{finding.text}." for finding in findings]
+    else:
+        rated = [(figures, text) for _, text, figures in findings if figures]
+        firm = [finding for finding in rated if trust.is_firm(finding[0])]
+        shaky = sorted((f for f in rated if f not in firm), key=lambda finding: -(finding[0].recurrence or 0))
+        sentences += [f"{verdict(trust, figures)}: {text}." for figures, text in firm]
+        sentences += map(writer.surprise, trust.surprises[:OTHER_SENTENCES])
+        sentences += [f"{verdict(trust, figures)}: {text}." for figures, text in shaky[:OTHER_SENTENCES]]
+    if view.noun != "terms":  # nobody can add a term to close a gap
+        told = {finding.attributes for finding in findings}
+        sentences += islice((writer.gap(gap) for gap in near if frozenset(gap.attributes) not in told), 1)
+    if trust is not None:
+        sentences.append(tally(trust))
+    if view.incomplete:
+        sentences.append(
+            f"The list of {listed(view.incomplete)} motifs is incomplete: the search stops at "
+            f"{MOTIF_LIMIT:,} of a type, or sooner where they are large or slow to find. "
+            "A higher --min-support leaves fewer."
         )
-        if motif.supported:
-            return f"{sentence}, {ends - self.evidence.count(order) or 'none'} of them without it"
-        return sentence
-
-    def contranominal(self, motif: Motif) -> str:
-        attributes = motif.attributes
-        shared = self.objects(*map(self.shown, combinations(attributes, 2)))
-        whole = self.have(self.evidence.count(attributes))
-        return (
-            f"{self.names(attributes)} combine freely: any two of them share {shared}, "
-            f"and {whole} all {len(attributes)}"
-        )
-
-    def crown(self, motif: Motif) -> str:
-        order = motif.attributes
-        shared = self.objects(*map(self.shown, pairwise((*order, order[0]))))
-        across = [(a, b) for i, a in enumerate(order) for b in order[i + 2 : len(order) - (i == 0)]]
-        return (
-            f"{_listed([self.name(a) for a in order])} form a ring in this order: neighbours share "
-            f"{shared}, and any other two {self.apart(motif, across)}"
-        )
-
-    def gap(self, near: NearMotif) -> str:
-        others = self.names([a for a in near.attributes if a not in near.missing])
-        outcome = "close a ring through" if near.type == "crown" else "combine freely with"
-        count = f"{'only ' if near.size else ''}{self.have(near.size)}"
-        together = f"without {others}" if near.supported else "together"
-        return (
-            f"A gap: {count} {self.names(near.missing)} {together}. "
-            f"With {'more' if near.size else 'some'}, they would {outcome} {others}."
-        )
-
-    def sentences(self, near: Sequence[NearMotif]) -> list[str]:
-        view = self.view
-        picked = [view.motifs[pick.motif] for pick in islice(covering(view), MOTIF_SENTENCES)]
-        sentences = [self.overview()] + [f"{getattr(self, motif.type)(motif)}." for motif in picked]
-        told = [set(motif.attributes) for motif in picked]
-        sentences += islice((self.gap(gap) for gap in near if set(gap.attributes) not in told), 1)
-        if view.incomplete:
-            sentences.append(
-                f"The list of {_listed(view.incomplete)} motifs is incomplete: the search stops at "
-                f"{MOTIF_LIMIT:,} of a type, or when it takes too long. A higher --min-support leaves fewer."
-            )
-        return sentences
+    return sentences
 
 
 def explain(view: View) -> list[str]:
-    """The leading attributes, the motifs that account for most concepts, and the nearest gap."""
-    writer = _Writer(view)
-    return writer.sentences(near_motifs(view, evidence=writer.evidence)[0] if view.motifs else [])
+    """What a view covers, its largest combinations, the motifs that account for most, and the nearest gap.
+
+    Where the view has its `trust`, the firm findings and the surprises lead, and each has its figures.
+    """
+    writer = Writer(view)
+    return _sentences(writer, near_motifs(view, evidence=writer.evidence)[0] if view.motifs else [])
 
 
 def describe_motifs(view: View) -> dict[str, Any]:
@@ -177,10 +114,9 @@ def describe_motifs(view: View) -> dict[str, Any]:
     A motif's "together" is the real number of objects with all of its attributes. A view that was
     made without motifs is given no near motifs either.
     """
-    writer = _Writer(view)
+    writer = Writer(view)
     evidence = writer.evidence
     near, cut = near_motifs(view, evidence=evidence) if view.motifs else ([], [])
-
     named = view.names
     return {
         "motifs": [
@@ -208,6 +144,6 @@ def describe_motifs(view: View) -> dict[str, Any]:
         ],
         "near_motifs_found": len(near),
         "near_motifs_incomplete": cut,
-        "explanation": writer.sentences(near),
+        "explanation": _sentences(writer, near),
         "incomplete": list(view.incomplete),
     }

@@ -14,6 +14,7 @@ from topiclattice.analysis.view import Motif, Rule, View
 from topiclattice.analysis.witnesses import Evidence
 
 NAMES_IN_A_SENTENCE = 6
+LOWEST_THRESHOLD = 0.0001  # one step of the weights' precision; importing that would load numpy
 
 
 def listed(items: Sequence[str]) -> str:
@@ -25,12 +26,16 @@ def _percent(share: float) -> str:
     return f"{int(100 * share + 1e-9)}%"
 
 
-def firmness(finding: Firmness) -> str:
+def verdict(trust: Trust, finding: Firmness) -> str:
+    """Such as "Firm (98% of resamples, thresholds 0.12 to 0.31)"."""
     low, high, recurrence = finding
     span = f"{low:g} to {high:g}" if low < high else f"{low:g} only"
     if recurrence is None:
-        return f"at --top {span}"
-    return f"in {_percent(recurrence)} of resamples; at threshold{'s' * (low < high)} {span}"
+        figures = f"--top {span}"
+    else:
+        span = f"up to {high:g}" if low <= LOWEST_THRESHOLD else span
+        figures = f"{_percent(recurrence)} of resamples, threshold{'s' * (low < high)} {span}"
+    return f"{'Firm' if trust.is_firm(finding) else 'Not firm'} ({figures})"
 
 
 def tally(trust: Trust) -> str:
@@ -51,7 +56,7 @@ def tally(trust: Trust) -> str:
 class Writer:
     """Sentences about one view. Names are quoted, since a topic's name is often a list of terms.
 
-    Those about a motif or a rule have no full stop, so that their firmness can follow.
+    Those about a combination, a rule or a motif are clauses, which a verdict can go before.
     """
 
     def __init__(self, view: View) -> None:
@@ -93,7 +98,7 @@ class Writer:
             examples = self.evidence.examples(self.evidence.holding(attributes) & self.evidence.core)
             terms += examples[:1] if len(sets) > 1 else examples
         more = ", ..." * (len(terms) < sum(map(self.shown, sets)))
-        return f"{counted} ({', '.join(terms)}{more})" if terms else counted
+        return f"{counted}{' each' * (len(sets) > 1)} ({', '.join(terms)}{more})" if terms else counted
 
     def hidden(self, count: int) -> str:
         """The real count of a combination that the view lacks."""
@@ -131,7 +136,7 @@ class Writer:
                 f"the {view.objects:,} of {self.objects(view.total)} with {needed} "
                 f"of its {len(view.attributes):,} {self.kind}s"
             )
-        cut = f", and shows what {self.least:,} or more of them share" if (self.least or 0) > 1 else ""
+        cut = f", and shows what at least {self.least:,} of them share" if (self.least or 0) > 1 else ""
         leading = sorted(sizes, key=lambda a: -sizes[a])[:3]
         counted = listed([f"{self.name(a)} ({sizes[a]:,})" for a in leading])
         subject = f"{self.kind}s are" if len(leading) > 1 else f"{self.kind} is"
@@ -156,7 +161,8 @@ class Writer:
             f"{expected:,.0f}" if expected >= 10 else f"{expected:.1f}" if expected >= 0.1 else "under 0.1"
         )
         q = f"q = {q_value:.2g}" if q_value >= 0.001 else "q < 0.001"
-        return f"Beyond chance: {self.names(attributes)} share {self.objects(size)}, against {chance} expected ({q})."
+        shared = f"{self.names(attributes)} share {self.objects(size)}"
+        return f"Beyond chance: {shared}, against {chance} expected ({q})."
 
     def motif(self, motif: Motif) -> str:
         sentence: str = getattr(self, f"_{motif.type}")(motif)
@@ -208,7 +214,7 @@ class Writer:
     def _contranominal(self, motif: Motif) -> str:
         attributes = motif.attributes
         return (
-            f"{self.names(attributes)} combine freely: each two share "
+            f"{self.names(attributes)} combine freely: pairs share "
             f"{self.shared(*combinations(attributes, 2))}, "
             f"and {self.have(self.evidence.count(attributes))} all {len(attributes)}"
         )
@@ -227,7 +233,8 @@ class Writer:
         missing = f"{self.names(near.missing)} share {self.objects(near.size)}"
         if near.supported:
             missing += f" without {others}"
-        if not near.size:
-            return f"A gap: {missing}. With {'one' if self.least == 1 else 'some'}, they would {outcome} {others}."
         enough = f"{self.least - near.size:,} more" if near.size < (self.least or 0) else "more in the view"
-        return f"A near miss: {missing}. With {enough}, they would {outcome} {others}."
+        if not near.size:
+            enough = f"{self.least or 'some'}"
+        label = "A near miss" if near.size else "A gap"
+        return f"{label}: {missing}. With {enough}, they would {outcome} {others}."

@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
-from scipy.special import bdtrc
+from scipy.special import bdtrc, gammainc
 
 from topiclattice.analysis.lattice_kernel import _count as popcount
 from topiclattice.analysis.trust import Surprise
@@ -21,6 +21,9 @@ LEAST_SIZE = 3  # fewer objects are no finding
 FEWEST_TABLES, MOST_TABLES = 200, 2_000
 _CROSSES = 10_000_000  # in all the tables drawn, within those bounds
 _WARM_UP, _SWEEPS = 10, 2  # tables discarded at the start, and swaps tried per cross between two tables
+
+Counts = NDArray[np.int64]
+Figures = NDArray[np.float64]
 
 
 def surprises(
@@ -48,15 +51,11 @@ def surprises(
         return []
     triples = np.array([columns[[*members, members[-1]][:3]] for members in sets])  # a pair repeats its last
     words = np.array([(long_rows[len(members)] + 63) // 64 for members in sets])
-    tables, reached, totals = _null_counts(incidence, triples, words, sizes, seed, progress)
-
+    tables, reached, mean, variance = _null_counts(incidence, triples, words, sizes, seed, progress)
+    most = np.minimum(heights[triples].min(axis=1), [long_rows[len(members)] for members in sets])
     # No count of tables can show a p-value below 1 / tables, and among many sets only those matter.
-    # Past that, take a binomial tail that errs high: its mean is an upper bound, and it ignores that
-    # all margins but one hold the count back.
-    trials = np.minimum(heights[triples].min(axis=1), [long_rows[len(members)] for members in sets])
-    mean = (totals + 2 * np.sqrt(totals) + 3) / tables
-    tail = bdtrc(sizes - 1, trials, np.minimum(mean / trials, 1))
-    p_values = np.minimum((reached + 1) / (tables + 1), np.where(reached, 1, tail))
+    tail = np.where(reached, 1, _far_tail(sizes, most, mean, variance, tables))
+    p_values = np.minimum((reached + 1) / (tables + 1), tail)
 
     # Benjamini and Hochberg's procedure, weighted so that pairs are not drowned by the many triples.
     eligible = int(np.count_nonzero(heights >= LEAST_SIZE))
@@ -65,15 +64,28 @@ def surprises(
     ranked = np.argsort(weighted, kind="stable")
     q_values = np.minimum.accumulate((weighted[ranked] / np.arange(1, len(sets) + 1))[::-1])[::-1]
     return [
-        Surprise(sets[at], int(sizes[at]), float(totals[at] / tables), q_value)
+        Surprise(sets[at], int(sizes[at]), float(mean[at]), q_value)
         for at, q_value in zip(ranked.tolist(), np.minimum(q_values, 1).tolist(), strict=True)
         if q_value <= rate
     ]
 
 
-def _frequent_sets(
-    rows: NDArray[np.bool_], long_rows: int
-) -> tuple[list[tuple[int, ...]], NDArray[np.int64]]:
+def _far_tail(sizes: Counts, most: Counts, mean: Figures, variance: Figures, tables: int) -> Figures:
+    """The chance of a size that no drawn table reached, erring high.
+
+    A size is taken as a sum of at most `most` independent coins. Among such sums, a binomial has the
+    longest tail for its mean, and a shifted Poisson for its mean and variance. Both are raised by twice
+    their error.
+    """
+    error = 2 * np.sqrt(mean / tables) + 3 / tables
+    mean = mean + error
+    variance = np.minimum(variance * (1 + 2 * np.sqrt(2 / tables)) + error, mean)
+    binomial = bdtrc(sizes - 1, most, np.minimum(mean / most, 1))
+    tail: Figures = np.minimum(binomial, gammainc(np.maximum(sizes - mean + variance, 0), variance))
+    return tail
+
+
+def _frequent_sets(rows: NDArray[np.bool_], long_rows: int) -> tuple[list[tuple[int, ...]], Counts]:
     """The pairs and triples that enough rows have, and how many. Only the first rows have triples."""
     sets: list[tuple[int, ...]] = []
     sizes: list[int] = []
@@ -93,18 +105,18 @@ def _frequent_sets(
 def _null_counts(
     incidence: NDArray[np.bool_],
     triples: NDArray[np.intp],
-    words: NDArray[np.int64],
-    sizes: NDArray[np.int64],
+    words: Counts,
+    sizes: Counts,
     seed: int,
     progress: Callable[[str], None] | None,
-) -> tuple[int, NDArray[np.int64], NDArray[np.int64]]:
-    """The number of tables drawn; per set, in how many it reached its real size, and its sizes' sum."""
+) -> tuple[int, Counts, Figures, Figures]:
+    """The tables drawn; per set, in how many it reached its real size, and its mean and variance."""
     crosses = np.ascontiguousarray(np.argwhere(incidence), np.int32)
     packed = np.zeros((incidence.shape[1], (len(incidence) + 63) // 64 * 8), np.uint8)
     packed[:, : (len(incidence) + 7) // 8] = np.packbits(incidence, axis=0, bitorder="little").T
     extents, generator = packed.view(np.int64), np.random.default_rng(seed)
 
-    def draw(tables: int) -> NDArray[np.int64]:
+    def draw(tables: int) -> Counts:
         counts = np.empty((tables, len(triples)), np.int64)
         partners = generator.integers(len(crosses), size=(tables, _SWEEPS, len(crosses)), dtype=np.int32)
         _swap_and_count(crosses, extents, partners, triples, words, counts)
@@ -114,14 +126,15 @@ def _null_counts(
         draw(1)
     tables = min(max(_CROSSES // len(crosses), FEWEST_TABLES), MOST_TABLES)
     batch = 1 + 200_000 // (len(crosses) + len(triples))
-    reached, totals = np.zeros_like(sizes), np.zeros_like(sizes)
+    reached, totals, squares = np.zeros((3, len(sizes)), np.int64)
     for done in range(0, tables, batch):
         if progress:
             progress(f"Comparing with chance, table {done + 1:,} of {tables:,}")
         counts = draw(min(batch, tables - done))
         reached += (counts >= sizes).sum(axis=0)
         totals += counts.sum(axis=0)
-    return tables, reached, totals
+        squares += (counts**2).sum(axis=0)
+    return tables, reached, totals / tables, squares / tables - (totals / tables) ** 2
 
 
 @njit(cache=True, nogil=True)
@@ -130,8 +143,8 @@ def _swap_and_count(
     extents: NDArray[np.int64],
     partners: NDArray[np.int32],
     triples: NDArray[np.intp],
-    words: NDArray[np.int64],
-    counts: NDArray[np.int64],
+    words: Counts,
+    counts: Counts,
 ) -> None:
     """Each cross in turn trades its column with its partner's, unless a row would get one twice.
 

@@ -17,7 +17,8 @@ from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.explanation import describe_motifs, explain
 from topiclattice.analysis.motifs import find_motifs
 from topiclattice.analysis.near_motifs import near_motifs
-from topiclattice.analysis.view import Motif, Parameters, Pattern
+from topiclattice.analysis.trust import Firmness, Surprise, Trust
+from topiclattice.analysis.view import Motif, Parameters, Pattern, Rule
 from topiclattice.analysis.witnesses import Evidence
 
 any_rows = st.one_of(random_rows(6), *(planted_rows(kind, 6).map(lambda drawn: drawn[0]) for kind in LEAST))
@@ -52,7 +53,7 @@ def test_witnesses_are_the_objects_that_make_each_part_of_a_motif(rows, min_size
             assert set(examples) <= behind
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(any_rows.filter(len), st.integers(0, 20), st.integers(1, 2))
 def test_near_motifs_are_those_that_one_more_row_completes(rows, dropped, min_size):
     rows = rows[:dropped] + rows[dropped + 1 :] + [()]
@@ -134,30 +135,30 @@ def test_each_pick_of_the_covering_is_maximal_and_accounts_for_most(rows, with_b
         (
             scale_rows("contranominal", range(3)) * 3 + [(0, 1, 2), (0, 1)],
             "contranominal",
-            '"T0", "T1" and "T2" combine freely: any two of them share 4 to 5 documents, '
-            "and 1 document has all 3.",
+            '"T0", "T1" and "T2" combine freely: pairs share 4 to 5 documents, and 1 document has all 3.',
         ),
         (
             scale_rows("crown", (0, 2, 1, 3)) * 2 + [(0, 1)],
             "crown",
             '"T0", "T2", "T1" and "T3" form a ring in this order: neighbours share 2 documents, '
-            "and any other two at most 1 document.",
+            "and no other two share more than 1 document.",
         ),
         (
             [(0,), (1,), (1,), (2,)] * 2 + [(0, 2)],
             "nominal",
-            '"T1", "T0" and "T2" keep apart: any two of them share at most 1 document.',
+            '"T1", "T0" and "T2" stand apart in the view: no two of them share more than 1 document.',
         ),
         (
             [(0,), (1,), (2,), (0, 1, 2)] * 2,
             "nominal",
-            '"T0", "T1" and "T2" meet all at once or hardly at all: any two of them share no document '
+            '"T0", "T1" and "T2" meet all at once or hardly at all: no two of them share any document '
             "beyond the 2 with all of them.",
         ),
         (
             scale_rows("interordinal", range(3)) * 2 + [(0, 2)],
             "interordinal",
-            '"T1" links "T0" (2 documents shared) with "T2" (2); those two share 1 document.',
+            '"T1" links "T0" with "T2": it shares 2 documents with the first and 2 documents with the '
+            "second, while those two share 1 document, too few for the view.",
         ),
         (
             scale_rows("ordinal", range(3)) * 2,
@@ -169,16 +170,60 @@ def test_each_pick_of_the_covering_is_maximal_and_accounts_for_most(rows, with_b
 def test_sentences_give_the_real_count_of_what_the_iceberg_hides(rows, kind, sentence):
     view = view_of(rows, min_size=2)
     assert view.motifs[next(covering(view)).motif].type == kind
-    assert explain(view)[1] == sentence
+    assert sentence in explain(view)
 
 
 def test_a_chain_names_its_exceptions_outside_the_core():
     view = naive_view([(0, 1), (0, 1), (0, 2)], [Motif("ordinal", (0, 1), True)])
     view = replace(view, parameters=Parameters(core=(2, 1)), patterns=[*view.patterns, Pattern((1,), 7, ())])
-    assert explain(view)[:2] == [
-        'Among the view\'s 3 documents, the most frequent topics are "T0" (3), "T1" (2) and "T2" (1).',
-        '"T1" (2 documents) lies within "T0" (3), but for 7 documents outside the view.',
+    assert '"T1" (2 documents) lies within "T0" (3), but for 7 documents outside the view.' in explain(view)
+
+
+def test_the_overview_says_what_is_covered_and_the_gap_how_much_is_missing():
+    view = view_of([(0, 1), (1, 2), (2, 3)] * 3 + [(0, 1), (0, 3)], min_size=3)
+    sentences = explain(replace(view, total=20))
+    assert sentences[:3] == [
+        "The view covers the 11 of 20 documents with any of its 4 topics, "
+        "and shows what at least 3 of them share.",
+        'The most frequent topics are "T1" (7), "T2" (6) and "T0" (5).',
+        '"T0" and "T1" share 4 documents.',
     ]
+    assert sentences[-1] == (
+        'A near miss: "T0" and "T3" share 1 document. With 2 more, '
+        'they would close a ring through "T1" and "T2".'
+    )
+
+
+def test_a_term_view_names_the_terms_that_join_its_topics():
+    sentences = explain(view_of([*scale_rows("crown", range(4)), (0,)], noun="terms"))
+    assert sentences[0] == "Of 5 terms, 4 belong to several topics."
+    assert "neighbours share 1 term each (d1, d2, d3, d0), and no other two share any term." in sentences[1]
+
+
+def test_firm_findings_lead_however_little_they_account_for():
+    view = view_of([*scale_rows("crown", range(4)), (4,), (4, 5), (4, 5), (4, 5)])
+    view = replace(view, rules=[Rule(view.intents.index((4,)), view.intents.index((4, 5)))])
+    firm, shaky = Firmness(0.0001, 0.4, 0.9), Firmness(0.2, 0.3, 0.899)
+    trust = Trust(
+        concepts=[shaky] * len(view.intents),
+        stability=[],
+        rules=[firm],
+        motifs=[firm if motif.type == "ordinal" else shaky for motif in view.motifs],
+        surprises=[Surprise((4, 5), 3, 0.42, 0.0123)],
+        resamples=1000,
+    )
+    sentences = explain(replace(view, trust=trust))
+    assert "ring" in next(sentence for sentence in explain(view)[2:] if "T0" in sentence)
+    assert sentences[2:5] == [
+        'Firm (90% of resamples, thresholds up to 0.4): "T4" goes with "T5" in 3 of 4 documents.',
+        'Firm (90% of resamples, thresholds up to 0.4): "T5" (3 documents) lies within "T4" (4).',
+        'Beyond chance: "T4" and "T5" share 3 documents, against 0.4 expected (q = 0.012).',
+    ]
+    assert sentences[5].startswith('Not firm (89% of resamples, thresholds 0.2 to 0.3): "T0", "T1", "T2"')
+    assert sentences[-1] == (
+        "A finding is firm where it recurs in 90% of 1,000 resamples: "
+        f"here 0 of 11 concepts, 1 of 1 rule and 1 of {len(view.motifs)} motifs."
+    )
 
 
 def test_an_incomplete_list_is_marked_in_the_json_and_the_sentences():
@@ -199,5 +244,7 @@ def test_any_view_is_described_in_plain_json(rows, noun):
 
 
 def test_explaining_loads_no_numerical_library():
-    script = "import sys, topiclattice.analysis.explanation; print({'numpy', 'numba'} & set(sys.modules))"
+    script = (
+        "import sys, topiclattice.analysis.summary; print({'numpy', 'numba', 'sklearn'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -95,6 +95,12 @@ def test_an_explosion_of_maximal_motifs_stops_at_the_limit_and_keeps_the_support
     assert all(len(m.attributes) == 100 for m in found if not m.supported)
 
 
+def test_large_motifs_end_the_list_sooner():
+    rows = [(a, a + 1) for a in range(0, 200, 2)] + [(a,) for a in range(200)]
+    found, incomplete = find_motifs(rows, "maximal")
+    assert (sum(len(motif.attributes) for motif in found), incomplete) == (100_000, ["nominal"])
+
+
 def test_a_search_that_runs_out_of_steps_is_marked_and_right_so_far(monkeypatch):
     rows = list(combinations(range(9), 3))
     whole = find_motifs(rows, "maximal")[0]

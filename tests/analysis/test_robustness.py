@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from naive_motifs import LEAST, family, intersections, naive_view, planted_rows, random_rows, scale
+from planted import firm_motifs, with_motif
 
 from topiclattice.analysis.analyze import make_view, zoom
 from topiclattice.analysis.context import Context
 from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.explanation import explain
 from topiclattice.analysis.resampling import resamples_of
 from topiclattice.analysis.robustness import assess, assess_terms
 from topiclattice.analysis.stability import stabilities
@@ -103,6 +105,7 @@ def test_ranges_and_recurrences_are_those_of_the_definitions(drawn):
     assert [(f.low, f.high) for f in findings(assessed)] == [
         (((low - 1) * 1000 + 1) / 10_000, high / 10) for low, high in runs
     ]
+    assert explain(assessed)[-1].startswith("A finding is firm where")
     rows, draws = resamples_of(tenths >= 5, 4, seed=3)
     expected = np.mean([naive_findings(view, rows.repeat(drawn, axis=0)) for drawn in draws], axis=0)
     assert [f.recurrence for f in findings(assessed)] == expected.tolist()
@@ -142,6 +145,12 @@ def test_stability_is_the_share_of_subsets_with_the_same_intent(rows):
         share = sum(everything.intersection(*subset) == set(intent) for subset in subsets) / len(subsets)
         assert exact.low == exact.high == pytest.approx(share)
         assert bounds.low - 1e-12 <= share <= bounds.high + 1e-12
+
+
+@pytest.mark.parametrize("kind", LEAST)
+def test_a_planted_motif_is_firm(kind):
+    weights, order = with_motif(np.random.default_rng(0), 200, kind)
+    assert (kind, set(order)) in [(m.type, set(m.attributes)) for m in firm_motifs(weights, resamples=40)[1]]
 
 
 def ring(copies, *extra):
