@@ -56,7 +56,8 @@ def _read_burmeister(file: File) -> Context:
     lines = [(number, tidy(line)) for number, line in enumerate(file.lines(), 1)]
     filled = [line for _, line in lines if line]
     # The context's name may be blank, absent, or itself a number.
-    starts = [at for at in (2, 1) if re.fullmatch(r"[0-9]{1,12} [0-9]{1,12}", " ".join(filled[at : at + 2]))]
+    order = (2, 1) if lines[1:] and lines[1][1] else (1, 2)
+    starts = [at for at in order if re.fullmatch(r"[0-9]{1,12} [0-9]{1,12}", " ".join(filled[at : at + 2]))]
     if filled[:1] != ["B"] or not starts:
         raise TopicLatticeError(
             f"{file.name} is not a .cxt file: it must begin with B, a name line, and the two counts."

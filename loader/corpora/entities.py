@@ -62,24 +62,23 @@ def resolve_entities(
     unused = set(aliases)
     for kind in sorted({each.kind for each in mentions}):
         parts = [each for each in mentions if each.kind == kind]
-        coded = pa.concat_arrays([each.names.flatten() for each in parts]).dictionary_encode()
+        mentioned = pa.concat_arrays([each.names.flatten() for each in parts])
+        coded = pc.utf8_trim(mentioned, " ").dictionary_encode()
         codes = coded.indices.to_numpy()
         spellings, names, keys = _identify(coded.dictionary.to_pylist(), np.bincount(codes))
         if aliases:
             names, keys = _renamed(kind, spellings, names, keys, aliases, unused)
-        distinct = sorted(set(names) - {""})
-        row_of = dict(
-            zip(distinct, range(len(table["name"]), len(table["name"]) + len(distinct)), strict=True)
-        )
-        row = np.array([row_of.get(name, -1) for name in names], np.int64)[codes]
+        named = pa.array(names, pa.large_string())
+        distinct = named.filter(pc.not_equal(named, "")).unique().sort()
+        row = pc.index_in(named, distinct).fill_null(-1).to_numpy()[codes]
         record = np.concatenate(
             [pc.list_parent_indices(each.names).to_numpy() + each.first for each in parts]
         )
-        rows.append(row[row >= 0])
+        rows.append(row[row >= 0] + len(table["name"]))
         records.append(record[row >= 0])
         table["kind"] += [kind] * len(distinct)
-        table["name"] += distinct
-        table["key"] += [" ".join(sorted(keys[name])) if name in keys else "" for name in distinct]
+        table["name"] += (added := distinct.to_pylist())
+        table["key"] += [" ".join(sorted(keys[name])) if name in keys else "" for name in added]
     links = distinct_links(np.concatenate(rows), np.concatenate(records))
     return pd.DataFrame(table, dtype=str), links, sorted(alias for _, alias in unused)
 

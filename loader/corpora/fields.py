@@ -19,6 +19,7 @@ from topiclattice.loader.formats.files import check_field, listed
 from topiclattice.loader.formats.records import Column, Records
 
 _TEXT = pa.large_string()
+_NAMES = pa.large_list(_TEXT)
 
 
 def document_fields(records: Records, roles: Roles, date_was_named: bool) -> pd.DataFrame:
@@ -69,12 +70,18 @@ def document_fields(records: Records, roles: Roles, date_was_named: bool) -> pd.
 def entity_mentions(roles: Roles, first: int) -> list[Mentions]:
     mentions = []
     for kind, columns in roles.entities:
-        cells = _cells(columns)
-        if kind == "author":
-            names = split_authors(cells, _cells(roles.author_ids) if roles.author_ids else None)
+        if kind == "venue" and len(columns) == 1 and not isinstance(column := columns[0][1], list):
+            coded = column.combine_chunks().dictionary_encode()  # a few venues have all the documents
+            names = pa.array([split_names(cell, None) for cell in coded.dictionary.to_pylist()], _NAMES)
+            names = names.take(coded.indices)
+        elif kind == "author":
+            ids = _cells(roles.author_ids) if roles.author_ids else None
+            names = pa.array(split_authors(_cells(columns), ids), _NAMES)
         else:
-            names = [split_names(cell, None if kind == "venue" else ";") for cell in cells]
-        mentions.append(Mentions(kind, first, pa.array(names, pa.large_list(_TEXT))))
+            names = pa.array(
+                [split_names(cell, None if kind == "venue" else ";") for cell in _cells(columns)], _NAMES
+            )
+        mentions.append(Mentions(kind, first, names))
     return mentions
 
 

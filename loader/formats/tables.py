@@ -20,6 +20,7 @@ Row = tuple[int, list[str]]  # a line number and its cells
 SAMPLE = 100  # rows from which the separator and the header are told
 _SEPARATORS = "\t;|,"  # of two that fit equally the first wins, since `0,5;0,5` has decimal commas
 _NO_SEPARATOR = "\x1e"
+_VALUE = re.compile(r"-?\d.*|.?|true|false", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,17 +113,16 @@ def _typed(rows: Iterable[Iterable[object]]) -> Iterator[Row]:
 
 
 def _sheets(file: File) -> dict[str, Iterable[Row]]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
+
+    def rows(name: str) -> Iterator[Row]:
+        cells = book.get_sheet_by_name(name).to_python(preserve_errors=True)  # `#DIV/0!` is not a blank
+        return _typed([c.value if isinstance(c, CellError) else c for c in row] for row in cells)
 
     with reading(file.name, "a workbook"):
-        book = CalamineWorkbook.from_filelike(file.binary())
+        book = CalamineWorkbook.from_filelike(file.binary(), load_merged_cells=False)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        return {
-            f"{file.name} [{name}]" if len(names) > 1 else file.name: _typed(
-                book.get_sheet_by_name(name).to_python()
-            )
-            for name in names
-        }
+        return {f"{file.name} [{name}]" if len(names) > 1 else file.name: rows(name) for name in names}
 
 
 def _filled(cells: list[str]) -> int:
@@ -172,7 +172,13 @@ def _header_at(sample: list[list[str]], known: Collection[str]) -> int:
         return best
     width = max(filled)
     for at, cells in enumerate(sample):
-        lacks_only_corner = filled[at] == width - 1 and (not cells[0].strip() or filled[at] > 1)
+        # R writes no cell above the row names, so its header is told from a title by the values below it.
+        above_values = any(
+            _VALUE.fullmatch(cell.strip()) for row in sample[at + 1 : at + 2] for cell in row[1:]
+        )
+        lacks_only_corner = filled[at] == width - 1 and (
+            not cells[0].strip() or (filled[at] > 1 and above_values)
+        )
         if filled[at] == width or lacks_only_corner or filled[at] > max(2, width / 2):
             return at
     raise AssertionError("the widest row is always taken")

@@ -153,15 +153,13 @@ def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids 
     if hasattr(fitted, "topic_term_matrix"):
         weights, components = fitted.document_topic_matrix, fitted.topic_term_matrix
         vocabulary, labels = fitted.vocab, fitted.topic_names
-        outliers = [str(label).startswith("-1_") for label in labels]
-        classes = fitted.get("classes")
     elif hasattr(fitted, "components_"):
         weights = None if texts is None else fitted.transform(list(texts))
         components, vocabulary, labels = fitted.components_, fitted.get_vocab(), fitted.topic_names
-        outliers, classes = [False] * len(labels), getattr(fitted, "classes_", None)
     else:
         raise TopicLatticeError(f"This {type(fitted).__name__} is not fitted; fit it first.")
-    kept = ~np.array(outliers) if classes is None else np.asarray(classes) != -1
+    classes = getattr(fitted, "classes_", [str(label).partition("_")[0] for label in labels])
+    kept = np.array([str(number) != "-1" for number in classes])
     components = _dense(components)[kept]
     weights = None if weights is None else _dense(weights)[:, kept]
     names = [_own_name(str(label)) for label in np.array(labels)[kept]]
