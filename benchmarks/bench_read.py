@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 from xopen import xopen
 
 from benchmarks.harness import DATA, Row, measure
@@ -31,13 +33,12 @@ def with_pandas(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
 def write_copies(path: Path, seed: int) -> None:
     """ACL ten times over, each time in another order and with its own ids and authors."""
     table, random = read_table(ACL), np.random.default_rng(seed)
-    with xopen(path, "wt", encoding="utf-8", newline="", compresslevel=1) as file:
+    with xopen(path, "wb", compresslevel=1) as file:
         for copy in range(COPIES):
             part = table.sample(frac=1, random_state=random)
             authors = part["authors"].str.replace(r"([^; ][^;]*)", rf"\1 {copy}", regex=True)
-            part.assign(id=part["id"] + f"-{copy}", authors=authors).to_csv(
-                file, index=False, header=not copy
-            )
+            part = part.assign(id=part["id"] + f"-{copy}", authors=authors)
+            csv.write_csv(pa.Table.from_pandas(part, preserve_index=False), file, csv.WriteOptions(not copy))
 
 
 def compared(path: Path, repeat: int, limit: float) -> Row:

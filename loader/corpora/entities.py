@@ -145,7 +145,7 @@ def _renamed(
             and target(spelling) != spelling
         ):
             new[name] = target(spelling)
-    joined = defaultdict(set)
+    joined: defaultdict[str, set[str]] = defaultdict(set)
     for name, identifiers in keys.items():
         joined[new[name]] |= identifiers
     return [new[name] for name in names], joined

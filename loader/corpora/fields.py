@@ -61,7 +61,7 @@ def document_fields(records: Records, roles: Roles, date_was_named: bool) -> pd.
         "doi": doi,
     }
     documents: pd.DataFrame = pa.table(fields).to_pandas()
-    documents.insert(3, "year", pd.arrays.IntegerArray(years, years == 0))
+    documents.insert(3, "year", pd.Series(pd.arrays.IntegerArray(years, years == 0)))
     if (lacking := documents["id"] == "").any():
         documents.loc[lacking, "id"] = content_ids(documents[lacking])
     return documents

@@ -31,10 +31,15 @@ def join_records(records: Corpus, files: NDArray[np.intp]) -> tuple[Corpus, list
 
 def join_corpora(stored: Corpus, new: Corpus) -> Corpus:
     """`stored`, unchanged, followed by the documents and entities of `new` that it lacks."""
+    return join_with_rows(stored, new)[0]
+
+
+def join_with_rows(stored: Corpus, new: Corpus) -> tuple[Corpus, NDArray[np.intp]]:
+    """Like `join_corpora`, with the row that each document of `new` has in the result."""
     count = len(stored.documents)
     documents = _stacked(stored.documents, new.documents, "doi")
     if documents.empty:
-        return stored
+        return stored, np.empty(0, np.intp)
     entities = _stacked(stored.entities, new.entities, "key")
     rows, entities = _match_entities(entities, len(stored.entities))
     links = np.vstack([stored.links, np.column_stack([rows[new.links[:, 0]], new.links[:, 1] + count])])
@@ -42,9 +47,10 @@ def join_corpora(stored: Corpus, new: Corpus) -> Corpus:
     first = first_records(Corpus(documents, entities, links), files, settled=count)
     kept = (first >= count) | (files == 0)  # the batch's own documents are distinct already
     links = links[kept[links[:, 1]]]
-    links[:, 1] = (np.cumsum(kept) - 1)[links[:, 1]]
+    places = np.where(kept, np.cumsum(kept) - 1, first)
+    links[:, 1] = places[links[:, 1]]
     documents, _ = with_distinct_ids(documents[kept].reset_index(drop=True))
-    return _corpus(documents, entities, links, settled=len(stored.entities))
+    return _corpus(documents, entities, links, settled=len(stored.entities)), places[count:]
 
 
 def _stacked(stored: pd.DataFrame, new: pd.DataFrame, optional: str) -> pd.DataFrame:

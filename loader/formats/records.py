@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -18,7 +18,8 @@ from topiclattice.loader.formats.json_records import is_json, json_records
 from topiclattice.loader.formats.tables import Table, read_parquet, read_tables
 
 Source = str | Path | pd.DataFrame
-Column = pa.ChunkedArray | list[Cell]  # long texts are far smaller and faster in Arrow; lists need Python
+# Long texts are far smaller and faster in Arrow; lists need Python.
+Column: TypeAlias = pa.ChunkedArray | list[Cell]
 
 _TEXTS = (".txt", ".text", ".md", ".rst", "")
 _DATA = ".csv .tsv .tab .txt .xlsx .xlsm .xls .ods .parquet .json .jsonl .ndjson .bib .ris .ciw".split()  # noqa: SIM905
@@ -58,8 +59,10 @@ def read_records(
 def _from_file(file: File, wanted: Collection[str]) -> Iterator[Records]:
     if file.is_parquet:
         yield _from_frame(file.name, read_parquet(file), wanted)
-    elif file.is_text and (parser := bibliography_parser(file) or (is_json(file) and json_records)):
+    elif file.is_text and (parser := bibliography_parser(file)):
         yield _from_dicts(file.name, parser(file), wanted)
+    elif file.is_text and is_json(file):
+        yield _from_dicts(file.name, json_records(file), wanted)
     else:
         tables = read_tables(file, {*wanted, *_WOS_KEYS})
         yield from (_from_table(table, wanted, sheet=len(tables) > 1) for table in tables)

@@ -116,11 +116,12 @@ def _sheets(file: File) -> dict[str, Iterable[Row]]:
     from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
     def rows(name: str) -> Iterator[Row]:
-        cells = book.get_sheet_by_name(name).to_python(preserve_errors=True)  # `#DIV/0!` is not a blank
+        # A cell that shows `#DIV/0!` is not a blank one.
+        cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(preserve_errors=True)
         return _typed([c.value if isinstance(c, CellError) else c for c in row] for row in cells)
 
     with reading(file.name, "a workbook"):
-        book = CalamineWorkbook.from_filelike(file.binary(), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file.binary())
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         return {f"{file.name} [{name}]" if len(names) > 1 else file.name: rows(name) for name in names}
 

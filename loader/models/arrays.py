@@ -57,7 +57,7 @@ def read_json_arrays(file: File, parts: Parts) -> None:
 
 
 def _add(name: str, arrays: Mapping[str, Any], parts: Parts, unnamed: bool) -> None:
-    found, others = [], []
+    found, others = list[Matrix](), list[Matrix]()
     for key, value in arrays.items():
         table = next((axis for axis, keys in _TABLES.items() if column_key(key) in keys.split()), None)
         with reading(f"{name} [{key}]", "an array"):

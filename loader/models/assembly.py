@@ -39,7 +39,7 @@ def distributions(table: Any) -> NDArray[np.float64]:
     """Rows that sum to 1. Term weights in this form leave a model's document weights as they are."""
     values = np.asarray(table.toarray() if hasattr(table, "toarray") else table, np.float64)
     sums = np.abs(values).sum(axis=-1, keepdims=True)
-    return np.divide(values, sums, out=values.copy(), where=np.isfinite(sums) & (sums > 0))
+    return values / np.where(np.isfinite(sums) & (sums > 0), sums, 1.0)
 
 
 def assemble(parts: Parts) -> TopicModel:

@@ -1,5 +1,6 @@
 import pandas as pd
 
+from topiclattice.loader.corpora.joining import join_with_rows
 from topiclattice.loader.reading import join_corpora, read_corpus
 
 COLUMNS = ["id", "doi", "title", "abstract", "year", "authors"]
@@ -69,7 +70,8 @@ def test_a_batch_adds_only_what_is_new():
             )
         ]
     )
-    joined = join_corpora(stored, batch)
+    joined, rows = join_with_rows(stored, batch)
+    assert rows.tolist() == [0, 1]
     assert joined.documents["title"].tolist() == ["One", "Two"]
     assert joined.entities["name"].tolist() == ["Zeta", "Alpha"]
     old, new = joined.documents["id"]

@@ -5,6 +5,7 @@ import lzma
 import unicodedata
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -44,16 +45,17 @@ def test_acl(data):
     assert (report.records, len(corpus.documents), report.without_text) == (58_959, 58_959, 0)
     assert (corpus.documents["text"] == "None").sum() == 2
     # Two people's names stand in the file in both NFC and NFD.
-    spelt = set(
-        pd.read_csv(data / "acl.csv.gz", usecols=["authors"], na_filter=False)["authors"]
-        .str.split("; ")
-        .explode()
-    )
+    table = pd.read_csv(data / "acl.csv.gz", usecols=["authors"], na_filter=False)
+    spelt = set(mentions := table["authors"].str.split("; ").explode())
     assert len(spelt - {""}) == 77_849
     authors = corpus.entities["kind"] == "author"
     assert set(corpus.entities["name"][authors]) == {unicodedata.normalize("NFC", n) for n in spelt - {""}}
     assert report.entities == {"author": 77_847, "venue": 389}
-    assert (pd.Series(corpus.links[:, 0]).value_counts().sort_index()[authors] >= 20).sum() == 1_627
+    # Splitting the column gives 1,627, one of them the empty name of the 40 papers without an author.
+    papers = mentions.value_counts()
+    assert ((papers >= 20).sum(), papers[""]) == (1_627, 40)
+    prolific = corpus.entities["name"][authors & (np.bincount(corpus.links[:, 0]) >= 20)]
+    assert set(prolific) == set(papers.index[papers >= 20]) - {""}
 
 
 @pytest.mark.parametrize(
