@@ -4,26 +4,30 @@ A file runs unchanged in Neo4j Browser, because its parameters are literals in a
 
     // The question, in one line.
     WITH
-      'Abraham Lincoln' AS entity,  // ENTITY, required: what it means
+      0 AS topic,                   // TOPIC, required: what it means
+      'Abraham Lincoln' AS entity,  // ENTITY, optional: null where it is left out
       10 AS top                     // INTEGER: the example is the default
 
 The runner puts real parameters in place of the literals, so values never become Cypher text.
+Cypher has no includes, so the files repeat their `// Scope:` blocks, which a test keeps equal.
 """
 
 import difflib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 FOLDER = Path(__file__).parent
-_PARAMETER = re.compile(r"  (.+) AS (\w+),? +// ([A-Z<>]+)(, required)?: (.+)")
+_PARAMETER = re.compile(r"  (.+) AS (\w+),? +// ([A-Z<>]+)(?:, (required|optional))?: (.+)")
+# Cypher cannot raise an error, so a file refuses by handing date() a message, which the server quotes.
+_REFUSAL = re.compile(r'"topiclattice: (.+)"$', re.MULTILINE)
 
 
 class QueryError(ValueError):
-    """An unknown query, or parameters that do not fit it."""
+    """An unknown query, parameters that do not fit it, or its refusal."""
 
 
 class Connection(Protocol):
@@ -35,7 +39,7 @@ class Connection(Protocol):
 class Parameter(NamedTuple):
     name: str
     type: str
-    example: Any
+    default: Any
     required: bool
     meaning: str
 
@@ -59,39 +63,60 @@ class Query:
             if value is None and parameter.required:
                 raise QueryError(f"Query {self.name} needs -p {parameter.name}=...: {parameter.meaning}.")
             try:
-                bound[parameter.name] = (
-                    parameter.example if value is None else _convert(parameter.type, value)
-                )
+                convert = _TYPES[parameter.type].convert
+                bound[parameter.name] = parameter.default if value is None else convert(value)
             except (KeyError, TypeError, ValueError):
-                raise QueryError(
-                    f"{parameter.name} must be of type {parameter.type}, not {value!r}."
-                ) from None
+                wanted = _TYPES[parameter.type].description
+                raise QueryError(f"{parameter.name} must be {wanted}, not {value!r}.") from None
         return bound
 
     def run(
         self, connection: Connection, values: Mapping[str, Any], timeout: float | None = None
     ) -> tuple[list[str], list[dict[str, Any]]]:
-        return connection.ask(self.statement, self.bind(values), timeout=timeout)
+        """The columns and rows, for values as `bind` gives them. A path comes as its nodes' captions."""
+        try:
+            # As one map, so that the server plans a query once, whichever values are null.
+            columns, rows = connection.ask(self.statement, {"values": dict(values)}, timeout=timeout)
+        except Exception as error:
+            if refusal := _REFUSAL.search(str(getattr(error.__cause__ or error, "message", ""))):
+                raise QueryError(refusal[1]) from None
+            raise
+        if "path" in columns:
+            rows = [row | {"path": [node["name"] for node in row["path"][::2]]} for row in rows]
+        return columns, rows
 
 
-_TYPES: dict[str, Callable[[Any], Any]] = {
-    "STRING": str,
-    "ENTITY": str,
-    "TOPIC": lambda value: value,  # a name or an index
-    "INTEGER": lambda value: int(str(value)),
-    "FLOAT": float,
-    "BOOLEAN": lambda value: {"true": True, "false": False}[str(value).lower()],
-}
+def _within(value: float, most: float) -> float:
+    if not 0 <= value <= most:
+        raise ValueError
+    return value
 
 
-def _convert(kind: str, value: Any) -> Any:
-    if not kind.startswith("LIST<"):
-        return _TYPES[kind](value)
+def _topic(value: Any) -> str | int:
+    return value if isinstance(value, str) else int(str(value))
+
+
+def _topics(value: Any) -> list[str | int]:
     if isinstance(value, str):
-        value = (
-            json.loads(value) if value.startswith("[") else [v.strip() for v in value.split(",") if v.strip()]
-        )
-    return [_TYPES[kind[5:-1]](item) for item in value]
+        items = (item.strip() for item in value.split(","))
+        value = json.loads(value) if value.startswith("[") else filter(None, items)
+    return [_topic(item) for item in (value if isinstance(value, Iterable) else [value])]
+
+
+class _Type(NamedTuple):
+    convert: Callable[[Any], Any]
+    description: str
+
+
+_TYPES = {
+    "STRING": _Type(str, "text"),
+    "ENTITY": _Type(str, "a name"),
+    "TOPIC": _Type(_topic, "a topic's index or name"),
+    "LIST<TOPIC>": _Type(_topics, "topics' indices or names, with commas between them or as a JSON list"),
+    "INTEGER": _Type(lambda value: _within(int(str(value)), 10**9), "a whole number from 0 to a billion"),
+    "SHARE": _Type(lambda value: _within(float(value), 1), "a number from 0 to 1"),
+    "BOOLEAN": _Type(lambda value: {"true": True, "false": False}[str(value).lower()], "true or false"),
+}
 
 
 def names() -> list[str]:
@@ -109,11 +134,10 @@ def load(name: str) -> Query:
     start = end = lines.index("WITH") + 1
     parameters = []
     while match := _PARAMETER.fullmatch(lines[end]):
-        literal, key, kind, required, meaning = match.groups()
-        parameters.append(
-            Parameter(key, kind, json.loads(literal.replace("'", '"')), bool(required), meaning)
-        )
+        example, key, kind, need, meaning = match.groups()
+        default = None if need else json.loads(example)
+        parameters.append(Parameter(key, kind, default, need == "required", meaning))
         end += 1
-    header = ", ".join(f"${parameter.name} AS {parameter.name}" for parameter in parameters)
+    header = ", ".join(f"$values.{parameter.name} AS {parameter.name}" for parameter in parameters)
     statement = "\n".join([*lines[:start], header, *lines[end:]])
     return Query(name, text, lines[0].removeprefix("// "), parameters, statement)

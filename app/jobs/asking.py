@@ -7,26 +7,21 @@ from typing import Any
 
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
 from topiclattice.analysis.names import find_topic
-from topiclattice.loader.graph.catalog import find_entity
-from topiclattice.loader.graph.view_reading import find_view
+from topiclattice.analysis.names import listing as quoted
+from topiclattice.loader.graph.catalog import StoredModel, find_entity
 from topiclattice.queries import library
 from topiclattice.rows import Rows
 from topiclattice.workspace import Workspace
 
 
 def questions() -> Rows:
-    def shown(parameter: library.Parameter) -> str:
-        return parameter.name if parameter.required else f"[{parameter.name}]"
+    def usage(question: library.Query) -> str:
+        own = (p for p in question.parameters if p.name not in ("corpus", "model"))
+        return " ".join(p.name if p.required else f"[{p.name}]" for p in own)
 
     return Rows(
-        {
-            "query": query.name,
-            "question": query.question,
-            "parameters": " ".join(
-                shown(p) for p in query.parameters if p.name not in ("corpus", "model", "kind")
-            ),
-        }
-        for query in map(library.load, library.names())
+        {"query": question.name, "question": question.question, "parameters": usage(question)}
+        for question in map(library.load, library.names())
     )
 
 
@@ -47,34 +42,44 @@ def query(workspace: Workspace, name: str, values: Mapping[str, Any], timeout: f
     with _clear_errors():
         question = library.load(name)
         bound = question.bind(values)
-    model = workspace.catalog().model(bound["corpus"], bound["model"])
-    if model.stale:
-        warnings.warn(model.staleness, TopicLatticeWarning, stacklevel=3)
-    bound |= {"corpus": model.corpus.name, "model": model.name}
-    entities = []
+        model = workspace.catalog().model(bound["corpus"], bound["model"])
+        if model.stale:
+            warnings.warn(model.staleness, TopicLatticeWarning, stacklevel=3)
+        bound |= _resolved(workspace, model, question, bound)
+        columns, rows = question.run(workspace.connection, bound, timeout)
+    if not rows and bound.get("kind") and not bound.get("entity"):
+        _check_kind(workspace, model, bound["kind"])
+    complete = not any(row.get("incomplete") is True for row in rows)
+    if not complete:
+        note = "A search reached its limit when the view was stored, so rows marked incomplete are not all."
+        warnings.warn(note, TopicLatticeWarning, stacklevel=3)
+    return Rows(rows, columns, complete=complete)
+
+
+def _resolved(
+    workspace: Workspace, model: StoredModel, question: library.Query, bound: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Exact names and indices, in place of what the user typed."""
+    exact: dict[str, Any] = {"corpus": model.corpus.name, "model": model.name}
     for parameter in question.parameters:
         key, value = parameter.name, bound[parameter.name]
         if value is None:
             continue
         if parameter.type == "ENTITY":
-            entities.append(find_entity(workspace.connection, model.corpus, value, bound.get("kind")))
-            bound[key] = entities[-1].name
+            entity = find_entity(workspace.connection, model.corpus, value, bound["kind"])
+            exact |= {key: entity.name, "kind": entity.kind}
         elif parameter.type == "TOPIC":
-            bound[key] = find_topic(value, model.topics)
+            exact[key] = find_topic(value, model.topics)
         elif parameter.type == "LIST<TOPIC>":
-            bound[key] = [find_topic(topic, model.topics) for topic in value]
-    if entities and bound.get("kind"):
-        bound["kind"] = entities[0].kind
-    columns, rows = question.run(workspace.connection, bound, timeout)
-    if not rows and ":View" in question.statement:
-        for entity in entities:
-            if not find_view(workspace.connection, model, "entity", entity):
-                raise TopicLatticeError(
-                    f"{entity.name!r} has no stored view to query: `view NAME --store` stores one."
-                )
-        if not model.views:
-            raise TopicLatticeError(f"Model {model.name!r} has no stored views: `analyze` stores them.")
-    return Rows(rows, columns)
+            exact[key] = [find_topic(topic, model.topics) for topic in value]
+    return exact
+
+
+def _check_kind(workspace: Workspace, model: StoredModel, kind: str) -> None:
+    ours = "MATCH (e:Entity) WHERE e.tl_part IN $parts RETURN DISTINCT e.kind AS kind ORDER BY kind"
+    kinds = [row["kind"] for row in workspace.connection.read(ours, parts=model.corpus.parts)]
+    if kind.lower() not in map(str.lower, kinds):
+        raise TopicLatticeError(f"There is no kind {kind!r}: there are {quoted(kinds) or 'none'}.")
 
 
 def cypher(

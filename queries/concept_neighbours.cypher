@@ -1,0 +1,58 @@
+// The concepts directly above and below a concept.
+// The concept is the largest that has the given topics. The empty bottom is left out.
+WITH
+  [2] AS topics,                // LIST<TOPIC>, required: by index or name; [] for the top
+  'Abraham Lincoln' AS entity,  // ENTITY, optional: whose view; null for the corpus or the terms
+  false AS terms,               // BOOLEAN: true for the term view
+  null AS zoom,                 // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
+  null AS kind,                 // STRING: author, venue or another kind, where the name is ambiguous
+  null AS corpus,               // STRING: may be null while there is only one
+  null AS model                 // STRING: may be null while there is only one
+
+// Scope: the published model. Cypher cannot raise an error, but date() fails on a message and shows it.
+CALL (corpus, model) {
+  MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
+  WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
+  WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  RETURN c, m,
+    COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
+}
+// Scope: the entity of this exact name, or else whatever the letter case and accents.
+CALL (c, entity, kind) {
+  WITH [x IN split(toLower(normalize(entity, NFKD)), '') WHERE NOT x =~ '\\p{M}'] AS letters
+  MATCH (e:Entity {tl_name: reduce(folded = '', x IN letters[..500] | folded + x)})
+  WHERE e.tl_part IN c.tl_parts AND toLower(e.kind) = toLower(coalesce(kind, e.kind))
+  WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
+  WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
+  WHERE date(CASE WHEN entity IS NOT NULL AND size(found) <> 1
+    THEN 'topiclattice: ' + size(found) + ' entities fit: set entity and kind.' END) IS NULL
+  RETURN found[0] AS e
+}
+// Scope: the stored view of the entity, the terms or the corpus.
+CALL (c, m, e, names, terms, zoom) {
+  WITH CASE WHEN terms OR zoom IS NOT NULL THEN m ELSE coalesce(e, c) END AS subject
+  OPTIONAL MATCH (subject)<-[:OF]-(v:View) WHERE EXISTS { (v)<-[:HAS_VIEW]-(m) } AND v.tl_part IS NOT NULL
+    AND coalesce(zoom IN [v.zoom, names[v.zoom]], zoom IS NULL AND v.zoom IS NULL)
+  WITH v WHERE date('topiclattice: ' + CASE
+    WHEN e <> subject THEN 'Terms are of the whole model: give an entity or ask for terms, not both.'
+    WHEN v IS NULL THEN 'There is no stored view to query: `' + CASE WHEN e = subject THEN 'view NAME --store'
+      WHEN zoom IS NULL THEN 'analyze' ELSE 'terms --zoom TOPIC --store' END + '` stores it.' END) IS NULL
+  RETURN v
+}
+// Scope: the topics, by index or name.
+WITH *, [i IN range(0, size(names) - 1) WHERE i IN topics OR names[i] IN topics] AS wanted
+WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names) THEN 'topiclattice: No such topic.' END)
+  IS NULL
+
+WITH names, COLLECT {
+  MATCH (v)-[:HAS_CONCEPT]->(k) WHERE k.size > 0 AND all(i IN wanted WHERE i IN k.intent)
+  RETURN k ORDER BY k.size DESC LIMIT 1
+}[0] AS k
+WHERE date(CASE WHEN k IS NULL
+  THEN 'topiclattice: No concept of the view has these topics, which may be too rare for it.' END) IS NULL
+MATCH (k)-[:SUBCONCEPT_OF*0..1]-(other) WHERE other.size > 0
+RETURN CASE WHEN other = k THEN 'itself' WHEN other.size > k.size THEN 'above' ELSE 'below' END AS place,
+  other.index AS concept, [i IN other.intent | names[i]] AS topics, other.size AS size,
+  other.support AS support
+ORDER BY concept

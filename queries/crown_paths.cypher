@@ -1,0 +1,59 @@
+// Draw a crown in Neo4j Browser: a ring of topics, with the concept that joins each two.
+WITH
+  0 AS crown,              // INTEGER: its number in crowns
+  'Democratic' AS entity,  // ENTITY, optional: whose view; null for the corpus or the terms
+  false AS terms,          // BOOLEAN: true for the term view
+  null AS zoom,            // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
+  null AS kind,            // STRING: author, venue or another kind, where the name is ambiguous
+  null AS corpus,          // STRING: may be null while there is only one
+  null AS model            // STRING: may be null while there is only one
+
+// Scope: the published model. Cypher cannot raise an error, but date() fails on a message and shows it.
+CALL (corpus, model) {
+  MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
+  WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
+  WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  RETURN c, m,
+    COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
+}
+// Scope: the entity of this exact name, or else whatever the letter case and accents.
+CALL (c, entity, kind) {
+  WITH [x IN split(toLower(normalize(entity, NFKD)), '') WHERE NOT x =~ '\\p{M}'] AS letters
+  MATCH (e:Entity {tl_name: reduce(folded = '', x IN letters[..500] | folded + x)})
+  WHERE e.tl_part IN c.tl_parts AND toLower(e.kind) = toLower(coalesce(kind, e.kind))
+  WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
+  WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
+  WHERE date(CASE WHEN entity IS NOT NULL AND size(found) <> 1
+    THEN 'topiclattice: ' + size(found) + ' entities fit: set entity and kind.' END) IS NULL
+  RETURN found[0] AS e
+}
+// Scope: the stored view of the entity, the terms or the corpus.
+CALL (c, m, e, names, terms, zoom) {
+  WITH CASE WHEN terms OR zoom IS NOT NULL THEN m ELSE coalesce(e, c) END AS subject
+  OPTIONAL MATCH (subject)<-[:OF]-(v:View) WHERE EXISTS { (v)<-[:HAS_VIEW]-(m) } AND v.tl_part IS NOT NULL
+    AND coalesce(zoom IN [v.zoom, names[v.zoom]], zoom IS NULL AND v.zoom IS NULL)
+  WITH v WHERE date('topiclattice: ' + CASE
+    WHEN e <> subject THEN 'Terms are of the whole model: give an entity or ask for terms, not both.'
+    WHEN v IS NULL THEN 'There is no stored view to query: `' + CASE WHEN e = subject THEN 'view NAME --store'
+      WHEN zoom IS NULL THEN 'analyze' ELSE 'terms --zoom TOPIC --store' END + '` stores it.' END) IS NULL
+  RETURN v
+}
+
+WITH *, CASE WHEN v.tl_request CONTAINS '"motifs": "none"'
+  THEN 'topiclattice: This view was stored with --motifs none: store it again without.' END AS refusal
+WHERE date(refusal) IS NULL
+WITH *, COLLECT {
+  MATCH (v)-[:HAS_MOTIF]->(motif {type: 'crown'}) RETURN motif ORDER BY motif.size, motif.topics
+} AS crowns
+WHERE date(CASE WHEN crowns[crown] IS NULL
+  THEN 'topiclattice: The view has ' + size(crowns) + ' stored crowns, numbered from 0.' END) IS NULL
+WITH v, crown, crowns[crown] AS motif
+MATCH (a)<-[here:INCLUDES]-(motif)-[next:INCLUDES]->(b) WHERE next.position = (here.position + 1) % motif.size
+CALL (v, a, b) {
+  MATCH (v)-[:HAS_CONCEPT]->(k) WHERE a.index IN k.intent AND b.index IN k.intent
+  RETURN k ORDER BY k.size DESC LIMIT 1
+}
+MATCH path = (a)<-[:HAS_INTENT]-(k)-[:HAS_INTENT]->(b)
+RETURN crown, here.position AS step, k.size AS size, path, 'crown' IN v.incomplete AS incomplete
+ORDER BY step

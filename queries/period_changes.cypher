@@ -1,0 +1,60 @@
+// What rose and what fell between two periods of a view?
+// `change` is the difference in support. The sizes say how many documents it rests on.
+WITH
+  1860 AS before,          // INTEGER, optional: a year of one period; null for the first
+  1960 AS after,           // INTEGER, optional: a year of the other; null for the last
+  'Democratic' AS entity,  // ENTITY, optional: whose view; null for the corpus or the terms
+  false AS terms,          // BOOLEAN: true for the term view
+  null AS zoom,            // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
+  null AS kind,            // STRING: author, venue or another kind, where the name is ambiguous
+  null AS corpus,          // STRING: may be null while there is only one
+  null AS model            // STRING: may be null while there is only one
+
+// Scope: the published model. Cypher cannot raise an error, but date() fails on a message and shows it.
+CALL (corpus, model) {
+  MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
+  WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
+  WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  RETURN c, m,
+    COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
+}
+// Scope: the entity of this exact name, or else whatever the letter case and accents.
+CALL (c, entity, kind) {
+  WITH [x IN split(toLower(normalize(entity, NFKD)), '') WHERE NOT x =~ '\\p{M}'] AS letters
+  MATCH (e:Entity {tl_name: reduce(folded = '', x IN letters[..500] | folded + x)})
+  WHERE e.tl_part IN c.tl_parts AND toLower(e.kind) = toLower(coalesce(kind, e.kind))
+  WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
+  WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
+  WHERE date(CASE WHEN entity IS NOT NULL AND size(found) <> 1
+    THEN 'topiclattice: ' + size(found) + ' entities fit: set entity and kind.' END) IS NULL
+  RETURN found[0] AS e
+}
+// Scope: the stored view of the entity, the terms or the corpus.
+CALL (c, m, e, names, terms, zoom) {
+  WITH CASE WHEN terms OR zoom IS NOT NULL THEN m ELSE coalesce(e, c) END AS subject
+  OPTIONAL MATCH (subject)<-[:OF]-(v:View) WHERE EXISTS { (v)<-[:HAS_VIEW]-(m) } AND v.tl_part IS NOT NULL
+    AND coalesce(zoom IN [v.zoom, names[v.zoom]], zoom IS NULL AND v.zoom IS NULL)
+  WITH v WHERE date('topiclattice: ' + CASE
+    WHEN e <> subject THEN 'Terms are of the whole model: give an entity or ask for terms, not both.'
+    WHEN v IS NULL THEN 'There is no stored view to query: `' + CASE WHEN e = subject THEN 'view NAME --store'
+      WHEN zoom IS NULL THEN 'analyze' ELSE 'terms --zoom TOPIC --store' END + '` stores it.' END) IS NULL
+  RETURN v
+}
+
+WITH *, CASE WHEN NOT EXISTS { (v)-[:HAS_PERIOD]->() }
+  THEN 'topiclattice: This view has no periods: they need documents with dates.' END AS refusal
+WHERE date(refusal) IS NULL
+WITH *, COLLECT { MATCH (v)-[:HAS_PERIOD]->(p WHERE p.documents > 0) RETURN p ORDER BY p.start } AS periods
+WITH v, names, [p IN periods WHERE coalesce(p.start <= before <= p.end, true)][0] AS a,
+  [p IN periods WHERE coalesce(p.start <= after <= p.end, true)][-1] AS b
+WHERE date(CASE WHEN coalesce(a = b, true) THEN
+  reduce(text = 'topiclattice: before and after are years of two periods with documents, and the view has',
+    p IN periods | text + ' ' + p.name) + CASE periods WHEN [] THEN ' none' ELSE '' END
+  + '. `view [NAME] --periods RANGES --store` stores others.' END) IS NULL
+MATCH (v)-[:HAS_CONCEPT]->(k WHERE k.size > 0 AND k.intent <> [])
+MATCH (a)<-[earlier:IN_PERIOD]-(k)-[later:IN_PERIOD]->(b)
+RETURN k.index AS concept, [i IN k.intent | names[i]] AS topics, [a.name, b.name] AS periods,
+  [earlier.size, later.size] AS sizes, earlier.support AS before, later.support AS after,
+  later.support - earlier.support AS change
+ORDER BY change DESC, concept
