@@ -195,15 +195,20 @@ def descend(
                 todo &= todo - 1
                 attribute = word * 64 + bit
                 column, first = base + attribute * span, firsts[attribute]
-                # Only an attribute of the column's first row can hold the whole column.
-                row = members[
-                    (start + first) * 64 + _lowest(frames[column + first] & path[depth, extent + first])
-                ]
+                # Only an attribute of the column's first two rows can hold the whole column.
+                bits = frames[column + first] & path[depth, extent + first]
+                row = members[(start + first) * 64 + _lowest(bits)]
+                second = members[(start + first) * 64 + _lowest(bits & bits - 1 or bits)]
                 maximal[word] ^= 1 << bit
+                # Two rounds: a maximal column that holds this one rules it out; others join its intent.
                 is_cover = True
-                for other_word in range(words):
+                for turn in range(2 * words):
+                    rivals = turn < words
+                    other_word = turn if rivals else turn - words
                     added = (other_word == word) << bit
-                    others = rows[row, other_word] & path[depth, live + other_word] & ~added
+                    others = maximal[other_word] if rivals else ~maximal[other_word] & ~added
+                    others &= path[depth, live + other_word]
+                    others &= rows[row, other_word] & rows[second, other_word]
                     while others and is_cover:
                         other_bit = _lowest(others)
                         others &= others - 1
@@ -214,7 +219,9 @@ def descend(
                             at += 1
                         if at == span:
                             added |= 1 << other_bit
-                            is_cover = not maximal[other_word] >> other_bit & 1
+                            is_cover = not rivals
+                    if not is_cover:
+                        break
                     intents[count, other_word] = intents[concept, other_word] | added
                 if not is_cover:
                     continue

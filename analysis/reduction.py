@@ -22,29 +22,13 @@ from topiclattice.analysis.lattice import (
 )
 from topiclattice.analysis.ratios import least_size
 
+MAX_VIEW = 500_000  # concepts; with their covers and rules as Python objects, a few gigabytes
 FEWEST, COMFORTABLE, MOST = 5, 30, 50  # concepts in a readable view
 PAPER_CORE, PAPER_SUPPORT = (2, 8), 0.03
 _LOWER_QS = (8, 6, 5, 4, 3, 2, 1)
 _NARROWER = (20, 15, 10)  # topics to keep where there are so many that they crowd out all combinations
-_HIGHER_SUPPORTS = (
-    0.04,
-    0.05,
-    0.06,
-    0.08,
-    0.1,
-    0.12,
-    0.15,
-    0.2,
-    0.25,
-    0.3,
-    0.4,
-    0.5,
-    0.6,
-    0.7,
-    0.8,
-    0.9,
-    0.95,
-    1.0,
+_HIGHER_SUPPORTS = tuple(
+    percent / 100 for percent in (4, 5, 6, 8, 10, 12, 15, 20, 25, *range(30, 91, 10), 95, 100)
 )
 _LOWER_SUPPORTS = (
     *(0.025, 0.02, 0.015, 0.012, 0.01),
@@ -171,7 +155,7 @@ def _cores(incidence: NDArray[np.bool_], heights: NDArray[np.int64], narrow: boo
 def _settle(core: Core, min_support: float | None) -> Reduction:
     """The view of a core that is settled, readable or not."""
     if min_support is not None:
-        return Reduction(core, min_support, core.iceberg(min_support))
+        return Reduction(core, min_support, core.iceberg(min_support, MAX_VIEW))
     found = _adapt_support(core)
     assert found  # a support of 1 leaves the top alone
     return found

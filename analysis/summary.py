@@ -94,10 +94,12 @@ def rule_figures(view: View) -> list[dict[str, Any]]:
     if not view.rules:
         return []
     evidence = Evidence(view)
+    sizes: dict[tuple[int, ...], int] = {}  # of the conclusions, which many rules share
     rules = []
     for upper, lower in view.rules:
-        conclusion = [attribute for attribute in view.intents[lower] if attribute not in view.intents[upper]]
-        concluded = evidence.size(evidence.holding(conclusion) & evidence.core)
+        conclusion = tuple([a for a in view.intents[lower] if a not in view.intents[upper]])
+        if conclusion not in sizes:
+            sizes[conclusion] = evidence.size(evidence.holding(conclusion) & evidence.core)
         premise, joint = view.sizes[upper], view.sizes[lower]
         rules.append(
             {
@@ -106,7 +108,7 @@ def rule_figures(view: View) -> list[dict[str, Any]]:
                 "support": share(premise, view.objects),
                 "confidence": share(joint, premise),
                 "joint_support": share(joint, view.objects),
-                "lift": share(joint * view.objects, premise * concluded),
+                "lift": share(joint * view.objects, premise * sizes[conclusion]),
                 "size": joint,
                 "cover": [lower, upper],
             }

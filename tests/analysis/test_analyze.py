@@ -168,6 +168,20 @@ def test_an_empty_core_is_an_empty_view_with_a_warning():
     assert (view.objects, view.total, view.attributes, view.sizes, view.rules) == (0, 9, [], [0], [])
 
 
+def test_a_huge_view_is_refused_unless_the_support_may_adapt():
+    context = context_of(~np.eye(40, dtype=bool))
+    with pytest.raises(TopicLatticeError, match=r"500,000 concepts.*--min-support"):
+        make_view(context, **WHOLE)
+    assert len(make_view(context, motifs="none").sizes) <= 50
+
+
+def test_one_topic_gives_a_view_with_no_motif():
+    summary = summarize(make_view(context_of([[1], [1], [0]]), years=np.full(3, 2001.0), periods=5))
+    assert summary["concepts"] == [{"intent": ["t0"], "size": 2, "support": 1}]
+    assert (summary["width"], summary["covers"], summary["rules"], summary["motifs"]) == (1, [], [], [])
+    assert summary["periods"][0]["closed"] == [True]
+
+
 def test_documents_without_topics_point_to_the_threshold():
     with pytest.warns(TopicLatticeWarning, match="--threshold"):
         make_view(context_of(np.zeros((3, 2))), threshold=0.9)

@@ -76,7 +76,7 @@ def test_defaults_suit_the_acl_anthology(data):
         ]
 
     authors, readable = views_of(papers["authors"].str.split("; ").explode(), 20)
-    assert len(authors) > 1600
+    assert len(authors) == 1626  # and 40 papers have no author
     assert np.mean(readable) >= 0.95
     assert np.median([view.objects / view.total for view in authors]) > 0.5
 
