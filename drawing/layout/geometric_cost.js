@@ -10,7 +10,9 @@ const COSTS = {
   brokenChain: 7, // a chain's nodes do not overlap, so an arrow must stand in
   thinPolygon: 18,
   narrowAngle: 3,
-  unroundRing: 9,
+  bentEnclosure: 5,
+  grazedEnclosure: 6,
+  unroundRing: 2.2, // for each node of the ring
   nodeInRing: 1.2,
   shortEdge: 8,
   longEdge: 0.3,
@@ -41,11 +43,7 @@ function lengthCost(edge, tension) {
 }
 
 function passingCost(edge, node) {
-  const { a, b } = edge;
-  const reach = node.r + EDGE_GAP;
-  if (node.x + reach < Math.min(a.x, b.x) || node.x - reach > Math.max(a.x, b.x)) return 0;
-  if (node === a || node === b) return 0;
-  const depth = reach - distanceToSegment(node, a, b);
+  const depth = node.r + EDGE_GAP - distanceToSegment(node, edge.a, edge.b);
   return depth <= 0 ? 0 : COSTS.edgeThroughNode * (Math.min(1, depth / EDGE_GAP) + depth / 80);
 }
 
@@ -56,19 +54,56 @@ function angleCost(corner, p, q) {
   return cosine > NARROW ? COSTS.narrowAngle * ((cosine - NARROW) / (1 - NARROW)) ** 2 : 0;
 }
 
-function edgePairCost(e, f, overlap) {
-  if (e.a === f.a || e.a === f.b) return angleCost(e.a, e.b, otherEnd(f, e.a));
-  if (e.b === f.a || e.b === f.b) return angleCost(e.b, e.a, otherEnd(f, e.b));
-  if (!crosses(e.a, e.b, f.a, f.b)) return 0;
-  return COSTS.crossing + (e.polygons && f.polygons ? overlap : 0);
+/** The diagonals of a polygon are meant to cross. */
+const inOnePolygon = (e, f) => e.polygons.some((polygon) => f.polygons.includes(polygon));
+
+function crossingCost(e, f, overlap) {
+  if (!isSide(e) || !isSide(f)) return COSTS.crossing;
+  return inOnePolygon(e, f) ? 0 : COSTS.crossing + overlap;
+}
+
+/** An edge against the `passed` nodes. Most are far from it, as its bounds tell at once. */
+function passingCosts(edge, passed) {
+  const { a, b, left, right, top, bottom } = edge;
+  let cost = 0;
+  for (let i = 0; i < passed.length; i++) {
+    const node = passed[i];
+    const reach = node.r + EDGE_GAP;
+    if (node.x + reach < left || node.x - reach > right || node.y + reach < top || node.y - reach > bottom) continue;
+    if (node !== a && node !== b) cost += passingCost(edge, node);
+  }
+  return cost;
+}
+
+/** An edge against those that are not yet counted. */
+function meetingCosts(edge, edges, overlap) {
+  const { a, b, left, right, top, bottom } = edge;
+  let cost = 0;
+  for (let i = 0; i < edges.length; i++) {
+    const other = edges[i];
+    if (other.right < left || other.left > right || other.bottom < top || other.top > bottom || other.counted) continue;
+    if (other.a === a || other.b === a) cost += angleCost(a, b, otherEnd(other, a));
+    else if (other.a === b || other.b === b) cost += angleCost(b, a, otherEnd(other, b));
+    else if (crosses(a, b, other.a, other.b)) cost += crossingCost(edge, other, overlap);
+  }
+  return cost;
 }
 
 /** Whether the sides of any two polygons cross. */
-const tangled = (edges) => pairs(edges.filter((edge) => edge.polygons)).some(([e, f]) => crosses(e.a, e.b, f.a, f.b));
+const tangled = (edges) => pairs(edges.filter(isSide)).some(([e, f]) => crosses(e.a, e.b, f.a, f.b) && !inOnePolygon(e, f));
 
 function countInside(nodes, corners, own) {
+  let left = Infinity;
+  let right = -Infinity;
+  for (let i = 0; i < corners.length; i++) {
+    if (corners[i].x < left) left = corners[i].x;
+    if (corners[i].x > right) right = corners[i].x;
+  }
   let count = 0;
-  for (const node of nodes) if (inside(node, corners) && !own.includes(node)) count++;
+  for (let i = 0; i < nodes.length; i++) {
+    const node = nodes[i];
+    if (node.x > left && node.x < right && inside(node, corners) && !own.includes(node)) count++;
+  }
   return count;
 }
 
@@ -86,6 +121,18 @@ function polygonCost(shape, suspects, changed) {
   }
   const thinness = Math.max(0, 1 - Math.abs(area) / (perimeter + 1e-9) / Math.max(LEAST_INRADIUS, perimeter / 17));
   return cost + COSTS.thinPolygon * (thinness + shape.nodes.length - hull.length);
+}
+
+/** An enclosure should be straight, so that its order shows, and hold no other node. */
+function enclosureCost({ nodes }, suspects, changed) {
+  const hull = convexHull(nodes);
+  const grazes = (node) => hull.some((a, i) => distanceToSegment(node, a, hull[(i + 1) % hull.length]) < node.r + a.r + 14);
+  let cost = COSTS.foreignNode * countInside(suspects, hull, nodes);
+  for (const node of suspects) if (!nodes.includes(node) && grazes(node)) cost += COSTS.grazedEnclosure;
+  for (let i = 2; changed && i < nodes.length; i++) {
+    cost += COSTS.bentEnclosure * (1 - Math.cos(bearing(nodes[i - 2], nodes[i - 1]) - bearing(nodes[i - 1], nodes[i])));
+  }
+  return cost;
 }
 
 const REGULAR = [];
@@ -117,36 +164,53 @@ function unroundness(nodes) {
 
 function ringCost(shape, suspects, changed) {
   const cost = COSTS.nodeInRing * countInside(suspects, shape.nodes, shape.nodes);
-  return changed ? cost + COSTS.unroundRing * unroundness(shape.nodes) : cost;
+  return changed ? cost + COSTS.unroundRing * shape.nodes.length * unroundness(shape.nodes) : cost;
 }
 
-const hasMoved = (node) => node.moved;
+function shapeCosts(shapes, costOf, nodes, moved) {
+  let cost = 0;
+  for (let i = 0; i < shapes.length; i++) {
+    let changed = false;
+    for (let j = 0; j < shapes[i].nodes.length; j++) changed ||= shapes[i].nodes[j].moved;
+    cost += costOf(shapes[i], changed ? nodes : moved, changed);
+  }
+  return cost;
+}
+
+function nodeCosts(node, nodes, tension) {
+  let cost = (tension * COSTS.spread * (node.x * node.x + 2 * node.y * node.y)) / 1e4;
+  for (let i = 0; i < nodes.length; i++) {
+    const other = nodes[i];
+    const reach = node.r + other.r + NODE_GAP;
+    if (Math.abs(node.x - other.x) > reach || Math.abs(node.y - other.y) > reach) continue;
+    if (!other.moved || other.index < node.index) cost += nodePairCost(node, other);
+  }
+  return cost;
+}
 
 /** The part of the drawing's cost that depends on the `moved` nodes. It may stop once past `enough`. */
-function drawingCost({ nodes, edges, hulls, rings, tension, overlap }, moved, enough = Infinity) {
-  for (const node of moved) node.moved = true;
+function drawingCost({ nodes, edges, polygons, enclosures, rings, tension, overlap }, moved, enough = Infinity) {
   let cost = 0;
-  for (const node of moved) {
-    cost += (tension * COSTS.spread * (node.x * node.x + 2 * node.y * node.y)) / 1e4;
-    for (const other of nodes) if (!other.moved || other.index < node.index) cost += nodePairCost(node, other);
-  }
-  for (const edge of edges) {
-    edge.moved = edge.a.moved || edge.b.moved;
-    if (edge.moved) cost += lengthCost(edge, tension);
+  for (let i = 0; i < moved.length; i++) moved[i].moved = true;
+  for (let i = 0; i < moved.length; i++) cost += nodeCosts(moved[i], nodes, tension);
+  for (let i = 0; i < edges.length && cost <= enough; i++) {
+    const edge = edges[i];
+    const { a, b } = edge;
+    edge.counted = false;
+    edge.left = a.x < b.x ? a.x : b.x;
+    edge.right = a.x < b.x ? b.x : a.x;
+    edge.top = a.y < b.y ? a.y : b.y;
+    edge.bottom = a.y < b.y ? b.y : a.y;
+    if (a.moved || b.moved) cost += lengthCost(edge, tension);
   }
   for (let i = 0; i < edges.length && cost <= enough; i++) {
     const edge = edges[i];
-    const passed = edge.moved ? nodes : moved;
-    for (let j = 0; j < passed.length; j++) cost += passingCost(edge, passed[j]);
-    if (!edge.moved) continue;
-    for (let j = 0; j < edges.length; j++) if (j < i || !edges[j].moved) cost += edgePairCost(edge, edges[j], overlap);
+    edge.counted = edge.a.moved || edge.b.moved;
+    cost += edge.counted ? passingCosts(edge, nodes) + meetingCosts(edge, edges, overlap) : passingCosts(edge, moved);
   }
-  for (const shapes of [hulls, rings]) {
-    for (let i = 0; i < shapes.length && cost <= enough; i++) {
-      const changed = shapes[i].nodes.some(hasMoved);
-      cost += (shapes === hulls ? polygonCost : ringCost)(shapes[i], changed ? nodes : moved, changed);
-    }
-  }
-  for (const node of moved) node.moved = false;
+  if (cost <= enough) cost += shapeCosts(polygons, polygonCost, nodes, moved);
+  if (cost <= enough) cost += shapeCosts(enclosures, enclosureCost, nodes, moved);
+  if (cost <= enough) cost += shapeCosts(rings, ringCost, nodes, moved);
+  for (let i = 0; i < moved.length; i++) moved[i].moved = false;
   return cost;
 }

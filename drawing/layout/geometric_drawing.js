@@ -2,6 +2,7 @@
 
 const RING_STYLES = [[VERMILION], [GREEN, "9 4"], [PURPLE, "3 3"]]; // dashes tell them apart in grey
 const POLYGON_FILLS = [SKY, ORANGE, "#6f63c0", "#b5b52a", "#777777"];
+const RECEDING = "#b4bcc7"; // polygons beside a highlighted motif
 const NODE_LINE = "#3f5670";
 const ENCLOSURE_STYLE = { fill: PURPLE, "fill-opacity": 0.09, stroke: "#9b4f7c", "stroke-dasharray": "7 4" };
 
@@ -16,8 +17,9 @@ function polygonOutline({ nodes }, hollow) {
   return around(corners).flatMap(([from, to]) => {
     const { a, points } = edgeBetween(from, to);
     const middle = between(from, to, 0.5);
-    return range(12).map((step) => {
-      const t = step / 12;
+    const steps = hollow || points.length > 2 ? 24 : 1;
+    return range(steps).map((step) => {
+      const t = step / steps;
       const { x, y } = pointAlong(points, a === from ? t : 1 - t);
       const sag = hollow * 4 * t * (1 - t);
       return { x: x + sag * (centre.x - middle.x), y: y + sag * (centre.y - middle.y) };
@@ -28,18 +30,23 @@ function polygonOutline({ nodes }, hollow) {
 /** Polygons that share a side get different fills, as far as the fills go. */
 function choosePolygonFills(polygons) {
   for (const polygon of polygons) {
-    const shared = (other) => other.nodes.filter((node) => polygon.nodes.includes(node)).length;
-    const clash = (fill) => sum(polygons.filter((other) => other.fill === fill).map((other) => shared(other) ** 4));
+    const clash = (fill) => sum(polygons.filter((other) => other.fill === fill).map((other) => sharedNodes(polygon, other) ** 4));
     polygon.fill = cheapest(POLYGON_FILLS, (fill) => clash(fill) + 0.4 * POLYGON_FILLS.indexOf(fill));
   }
 }
 
 function enclosureOutline({ nodes }, depth) {
-  return convexHull(nodes.flatMap((node) => regularPolygon(32, node, node.r + 8 + 5 * depth)));
+  return convexHull(nodes.flatMap((node) => regularPolygon(32, node, node.r + 8 + 3 * depth)));
+}
+
+/** The motif's place among the view's, if it has one. */
+function motifPosition(view, { type, attributes }) {
+  const position = view.motifs.findIndex((motif) => motif.type === type && `${motif.attributes}` === `${attributes}`);
+  return position < 0 ? undefined : position;
 }
 
 function shapeSvg(view, { motif, nodes, outline }, style) {
-  const attributes = { class: motif.type, "data-motif": view.motifs.indexOf(motif), "data-nodes": attributeList(nodes) };
+  const attributes = { class: motif.type, "data-motif": motifPosition(view, motif), "data-nodes": attributeList(nodes) };
   const title = tooltip(`${motif.type}: ${namesOf(view, motif.attributes).join("; ")}`);
   return tag("path", { d: `${polyline(outline)}Z`, ...style, ...attributes }, title);
 }
@@ -51,11 +58,14 @@ function arrowHead(tip, direction) {
   return tag("path", { d: `${polyline(corners)}Z`, fill: NODE_LINE });
 }
 
-function edgeSvg(edge, rings) {
+function edgeSvg(view, edge, rings) {
   const d = polyline(edge.points);
   const more = { class: edge.chained ? "chain" : "edge", "data-nodes": attributeList([edge.a, edge.b]) };
-  if (edge.ring) return ringStroke(d, RING_STYLES[rings.indexOf(edge.ring)], { ...more, class: "edge crown" });
-  if (!edge.chained) return stroke(d, MUTED, 1.2, more);
+  if (edge.ring) {
+    const crown = { ...more, class: "edge crown", "data-motif": motifPosition(view, edge.ring.motif) };
+    return ringStroke(d, RING_STYLES[rings.indexOf(edge.ring)], crown);
+  }
+  if (!edge.chained) return edge.marked ? stroke(d, VERMILION, 2.2, more) : stroke(d, MUTED, 1.2, more);
   const outside = range(400).map((step) => pointAlong(edge.points, step / 400)).filter((p) => distance(p, edge.b) > edge.b.r);
   const head = outside.length > 1 ? arrowHead(outside.at(-1), bearing(outside.at(-2), outside.at(-1))) : "";
   return [stroke(d, NODE_LINE, 1.2, { "stroke-dasharray": "2 3", ...more }), head];
@@ -78,7 +88,7 @@ function nodeSvg(view, node, marked) {
   );
 }
 
-function geometricLegend(view, { edges, polygons, enclosures, totals }, rings) {
+function geometricLegend(view, { edges, polygons, enclosures, notes, totals }, rings) {
   const dash = "M-13,0L13,0";
   const circle = (cx) => tag("circle", { cx, r: 6.5, fill: "#ffffff", stroke: NODE_LINE });
   const some = (shown, total, noun) => (shown < total ? `${shown} of ${counted(total, noun)}` : counted(total, noun));
@@ -87,7 +97,7 @@ function geometricLegend(view, { edges, polygons, enclosures, totals }, rings) {
   );
   const entries = [
     [edges.some((edge) => !edge.chained), stroke(dash, MUTED, 1.2), `Nominal: shared ${view.noun}`],
-    [polygons.length, tag("path", { d: "M-10,7L10,7L0,-8Z", ...polygonStyle(SKY), stroke: MUTED }), `Contranominal (${polygons.length})`],
+    [polygons.length, tag("path", { d: "M-10,7L10,7L0,-8Z", ...polygonStyle(polygons.some(({ fill }) => fill === RECEDING) ? RECEDING : SKY), stroke: MUTED }), counted(polygons.length, "contranominal motifs")],
     [rings.length, ringSymbol, some(rings.length, totals.crowns, "crowns")],
     [edges.some(overlapping), [circle(5), circle(-5)], `Ordinal: a node lies over one whose ${view.noun} it includes`],
     [
@@ -96,10 +106,16 @@ function geometricLegend(view, { edges, polygons, enclosures, totals }, rings) {
       `Ordinal: includes the ${view.noun} of`,
     ],
     [
+      notes.some((note) => !note.enclosure),
+      textSvg(textBlock([namesObjects(view) ? "abc" : "12"], WITNESS_SIZE), 0, 0, { fill: BLUE }),
+      `The node's ${view.noun} that none below it has`,
+    ],
+    [
       enclosures.length,
       boxSvg({ x: 0, y: 0, width: 26, height: 14 }, { rx: 7, ...ENCLOSURE_STYLE }),
-      some(enclosures.length, totals.intervals, "interordinal motifs"),
+      `${some(enclosures.length, Math.max(enclosures.length, totals.intervals), "interordinal motifs")}: what two nodes share, those between have`,
     ],
+    [view.zoom !== null, null, `Only the ${view.noun} of ${namesOf(view, view.zoom === null ? [] : [view.zoom])}`],
     [view.incomplete.length, null, `Incomplete: the search for ${view.incomplete.join(" and ")} motifs reached its limit`],
   ];
   return [...entries.filter(([present]) => present).map(([, symbol, text]) => ({ symbol, text })), ...leftOutEntries(view)];
@@ -113,8 +129,14 @@ function geometricDrawing(view, { seed = 0, highlight = null }) {
   finishDrawing(joined);
   choosePolygonFills(polygons);
   // Polygons that must overlap stay distinct if they are hollowed, as the paper draws them.
-  const hollow = tangled(edges) ? 0.45 : 0;
-  for (const polygon of polygons) polygon.outline = polygonOutline(polygon, hollow);
+  const hollow = tangled(edges) ? 0.66 : 0;
+  const isMarked = (node) => Boolean(highlight?.attributes.some((attribute) => node.attributes.includes(attribute)));
+  for (const edge of edges) edge.marked = isMarked(edge.a) && isMarked(edge.b);
+  for (const polygon of polygons) {
+    const marked = highlight?.type === "contranominal" && polygon.nodes.every(isMarked);
+    if (highlight) polygon.fill = marked ? VERMILION : RECEDING;
+    polygon.outline = polygonOutline(polygon, marked ? 0 : hollow);
+  }
   enclosures.forEach((enclosure, depth) => (enclosure.outline = enclosureOutline(enclosure, depth)));
 
   const labelled = edges.filter((edge) => edge.label);
@@ -125,19 +147,23 @@ function geometricDrawing(view, { seed = 0, highlight = null }) {
     ...enclosures.flatMap((enclosure) => enclosure.outline),
   ];
   if (!edges.length) taken.push(ORIGIN);
-  placeLone(nodes.filter((node) => !node.edges.length), bounds(taken));
+  placeLone(nodes.filter((node) => !node.edges.length), taken);
 
   const narrowFirst = [...nodes].sort((a, b) => view.sizes[a.concept] - view.sizes[b.concept]);
   const markup = [
     enclosures.map((enclosure) => shapeSvg(view, enclosure, ENCLOSURE_STYLE)),
     polygons.map((polygon) => shapeSvg(view, polygon, polygonStyle(polygon.fill))),
-    edges.filter((edge) => !overlapping(edge)).map((edge) => edgeSvg(edge, rings)),
-    narrowFirst.map((node) => nodeSvg(view, node, highlight?.attributes.some((a) => node.attributes.includes(a)))),
+    edges.filter((edge) => !overlapping(edge)).map((edge) => edgeSvg(view, edge, rings)),
+    narrowFirst.map((node) => nodeSvg(view, node, isMarked(node))),
     labelled.map(({ a, b, label, concept }) => {
       const attributes = { class: "witness", "data-concept": concept, "data-nodes": attributeList([a, b]) };
       return witnessSvg(label, attributes, tooltip(describeConcept(view, concept)), { fill: "#333d4b" });
     }),
-    notes.map(({ label, enclosure }) => witnessSvg(label, { class: "note" }, "", { fill: enclosure ? ENCLOSURE_STYLE.stroke : BLUE })),
+    notes.map(({ node, label, enclosure }) => {
+      const attributes = { class: "note", "data-nodes": attributeList([node]) };
+      return witnessSvg(label, attributes, "", { fill: enclosure ? ENCLOSURE_STYLE.stroke : BLUE });
+    }),
   ];
-  return svgDocument("Geometric drawing", markup, bounds([...taken, ...nodes.map(nodeBox)]), geometricLegend(view, structure, rings));
+  const entries = [...highlightEntries(view, highlight), ...geometricLegend(view, structure, rings)];
+  return svgDocument("Geometric drawing", markup, bounds([...taken, ...nodes.map(nodeBox)]), entries);
 }

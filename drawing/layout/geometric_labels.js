@@ -19,7 +19,7 @@ function pointAlong(points, t) {
 function routeCost(edge, points, { nodes, edges }) {
   const segments = neighbours(points);
   const { left, top, width, height } = bounds(points);
-  const lens = points.length > 2 && edge.polygons ? countInside(nodes, points, [edge.a, edge.b]) : 0;
+  const lens = points.length > 2 && isSide(edge) ? countInside(nodes, points, [edge.a, edge.b]) : 0;
   let cost = COSTS.foreignNode * lens;
   for (const node of nodes) {
     if (node === edge.a || node === edge.b) continue;
@@ -27,7 +27,7 @@ function routeCost(edge, points, { nodes, edges }) {
     if (clearance < 9) cost += COSTS.edgeThroughNode * (clearance < 3 ? 2 : 0.5);
   }
   for (const other of edges) {
-    if (other === edge) continue;
+    if (other === edge || inOnePolygon(edge, other)) continue;
     const { points: line } = other;
     if (line.every((p) => p.x < left) || line.every((p) => p.x > left + width)) continue;
     if (line.every((p) => p.y < top) || line.every((p) => p.y > top + height)) continue;
@@ -48,9 +48,9 @@ function ringBend({ a, b, ring }) {
 function bendEdges(structure) {
   for (const edge of structure.edges) edge.points = edgePoints(edge, 0);
   for (const edge of structure.edges.filter((e) => !overlapping(e))) {
-    if (!edge.ring && routeCost(edge, edge.points, structure) < (edge.polygons ? 2 * COSTS.edgeThroughNode : COSTS.crossing)) continue;
+    if (!edge.ring && routeCost(edge, edge.points, structure) < (isSide(edge) ? 2 * COSTS.edgeThroughNode : COSTS.crossing)) continue;
     // A polygon's side that bent far would no longer look like one.
-    const side = edge.polygons > 0;
+    const side = isSide(edge);
     const wanted = edge.ring ? ringBend(edge) * (side ? 0.5 : 1) : 0;
     const detours = (side ? [0.2, 0.35] : [0.2, 0.4, 0.6, 0.85, 1.1]).flatMap((bend) => [bend, -bend]);
     const cost = (bend) => routeCost(edge, edgePoints(edge, bend), structure) + 2.2 * Math.abs(bend - wanted);
@@ -74,13 +74,15 @@ function edgeSpots(edge) {
 const reachOf = (box, angle) => (Math.abs(Math.cos(angle)) * box.width + Math.abs(Math.sin(angle)) * box.height) / 2;
 
 /** Where a note may stand: next to its node, and for an interval on its ranking's side. */
-function noteSpots({ node, label, enclosure, side }) {
+function noteSpots({ node, label, enclosure, side }, nodes) {
   const wanted = enclosure ? bearing(enclosure.nodes[0], enclosure.nodes.at(-1)) - (side * Math.PI) / 2 : Math.PI / 2;
-  return [3, 12, 26].flatMap((gap) =>
+  return (enclosure ? [16, 26, 40] : [3, 12, 26]).flatMap((gap) =>
     range(24).map((step) => {
       const turned = (Math.PI * (step - 12)) / 12;
       const spot = polar(node, wanted + turned, node.r + gap + reachOf(label, wanted + turned));
-      return { ...spot, cost: gap / 8 + Math.abs(turned) * (enclosure ? 3 : 0.1) };
+      const box = { ...label, ...spot };
+      const rivals = nodes.filter((other) => other !== node && distanceToBox(other, box) < other.r + gap + 9);
+      return { ...spot, cost: 2.5 * rivals.length + gap / 8 + Math.abs(turned) * (enclosure ? 3 : 0.1) };
     }),
   );
 }
@@ -90,7 +92,7 @@ function placeLabels({ nodes, edges, notes }) {
   const owners = [...edges.filter((edge) => edge.label), ...notes];
   const coversNode = (box) => nodes.some((node) => distanceToBox(node, box) < node.r + 1);
   const choices = owners.map((owner) => {
-    const spots = owner.node ? noteSpots(owner) : edgeSpots(owner);
+    const spots = owner.node ? noteSpots(owner, nodes) : edgeSpots(owner);
     const boxes = spots.map(({ x, y, cost }) => ({ x, y, width: owner.label.width, height: owner.label.height, cost }));
     const { left, top, width, height } = bounds(boxes);
     const region = { x: left + width / 2, y: top + height / 2, width, height };
@@ -109,23 +111,15 @@ function placeLabels({ nodes, edges, notes }) {
   return chosen.filter((box, own) => coversNode(box) || clashes(box, own, 0)).length;
 }
 
-/** Moves the nodes apart by a factor, keeping chains together. */
-function enlarge(nodes, factor) {
-  const clusters = nodes.map(clusterOf).filter((cluster) => cluster.every((n) => n.index >= cluster[0].index));
-  for (const cluster of clusters) {
-    const { x, y } = centroid(cluster);
-    translate(cluster, x * (factor - 1), y * (factor - 1));
-  }
-}
-
-/** Bends edges and places labels, enlarging the drawing while something is still covered. */
+/** Bends edges and places labels, enlarging the drawing where polygons overlap or something is covered. */
 function finishDrawing(structure) {
   const { nodes } = structure;
   const crowded = ([a, b]) => gapBetween(a, b) < 2 && nodePairCost(a, b) > 0;
+  if (tangled(structure.edges)) enlarge(nodes, clamp(1050 / bounds(nodes).width, 1, 1.45));
   for (let attempt = 0; ; attempt++) {
     bendEdges(structure);
     const faults = placeLabels(structure) + pairs(nodes).filter(crowded).length;
     if (!faults || attempt === 6) return;
-    enlarge(nodes, 1.12);
+    enlarge(nodes, 1.14);
   }
 }

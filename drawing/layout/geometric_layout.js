@@ -77,7 +77,7 @@ function clusterOf(node) {
 function chooseNodes(node, random) {
   const kind = random();
   if (kind < 0.15) return [node];
-  const moved = clusterOf(node);
+  const moved = node.edges.some(overlapping) ? clusterOf(node) : [node];
   if (kind < 0.6) return moved;
   const others = node.edges.map((edge) => otherEnd(edge, node));
   const along = kind < 0.75 ? [pick(others, random)] : others.filter((other) => other.edges.length <= 2);
@@ -120,13 +120,13 @@ const ringEdges = (ring) => around(ring.nodes).map(([a, b]) => edgeBetween(a, b)
 function chooseRings(crowns, nodes) {
   const rings = [];
   const flaw = (crown) =>
-    ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => (edge.polygons ? 0.2 : -0.9)));
+    ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => (isSide(edge) ? 0.2 : -0.9)));
   let free = crowns.slice(0, 300);
   while (free.length && rings.length < MOST_RINGS) {
     const ring = cheapest(free, flaw);
     if (rings.length && flaw(ring) > 3.5) break;
     rings.push(ring);
-    free = free.filter((crown) => crown.nodes.filter((node) => ring.nodes.includes(node)).length < 2);
+    free = free.filter((crown) => sharedNodes(crown, ring) < 2);
   }
   return rings;
 }
@@ -138,9 +138,36 @@ function translate(nodes, x, y) {
   }
 }
 
-function stepsFor({ nodes, edges, hulls }, effort) {
+/** Moves the nodes apart, or together, by a factor for each axis. Chains hold. */
+function enlarge(nodes, across, down = across) {
+  const clusters = nodes.map(clusterOf).filter((cluster) => cluster.every((n) => n.index >= cluster[0].index));
+  for (const cluster of clusters) {
+    const { x, y } = centroid(cluster);
+    translate(cluster, x * (across - 1), y * (down - 1));
+  }
+}
+
+/** Shrinks the whole drawing while that pays. Nodes that move one by one are slow to do so. */
+function contract(graph) {
+  level(graph.nodes);
+  let cost = drawingCost(graph, graph.nodes);
+  for (const [across, down] of [[0.9, 0.9], [1, 0.94], [0.94, 1]]) {
+    for (;;) {
+      const before = positionsOf(graph.nodes);
+      enlarge(graph.nodes, across, down);
+      const next = drawingCost(graph, graph.nodes);
+      if (!(next < cost - 0.01)) {
+        moveTo(graph.nodes, before);
+        break;
+      }
+      cost = next;
+    }
+  }
+}
+
+function stepsFor({ nodes, edges, polygons, enclosures }, effort) {
   const comparisons = ((2 * edges.length) / nodes.length + 1) * (edges.length + nodes.length);
-  const perStep = 100 + comparisons + sum(hulls.map((shape) => 2 * shape.nodes.length ** 2));
+  const perStep = 100 + comparisons + sum([...polygons, ...enclosures].map((shape) => 2 * shape.nodes.length ** 2));
   return Math.min(effort / perStep, (500 * nodes.length ** 2 * effort) / GEOMETRY_EFFORT);
 }
 
@@ -148,9 +175,9 @@ function stepsFor({ nodes, edges, hulls }, effort) {
 function findStarts(graph, random) {
   const { nodes } = graph;
   const lengths = graphDistances(nodes);
-  const corners = nodes.filter((node) => node.edges.some((edge) => edge.polygons));
-  const sides = graph.edges.filter((edge) => edge.polygons);
-  const skeleton = { ...graph, nodes: corners, edges: sides, tension: 0.01 };
+  const corners = nodes.filter((node) => node.edges.some(isSide));
+  const sides = graph.edges.filter(isSide);
+  const skeleton = { ...graph, nodes: corners, edges: sides, enclosures: [], tension: 0.01 };
   const trials = range(2 * STARTS).map(() => {
     stressStart(nodes, nodes, lengths, random);
     level(nodes);
@@ -171,8 +198,7 @@ function findStarts(graph, random) {
 /** Places the nodes that have edges, and returns the crowns that were made into rings. */
 function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
   if (!nodes.length) return [];
-  const hulls = [...polygons, ...enclosures];
-  const graph = { nodes, edges, hulls, rings: [], tension: 1, overlap: COSTS.polygonOverlap };
+  const graph = { nodes, edges, polygons, enclosures, rings: [], tension: 1, overlap: COSTS.polygonOverlap };
   const steps = stepsFor(graph, GEOMETRY_EFFORT);
   let runs = findStarts(graph, random);
   for (const { hot, cold, tension, ringsChosen } of ROUNDS) {
@@ -181,6 +207,7 @@ function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
       moveTo(nodes, run.positions);
       // Rings are chosen once the rest has found its shape, so that they do not fight it.
       graph.rings = run.rings = ringsChosen ? chooseRings(crowns, nodes) : run.rings;
+      if (tension >= 0.5) contract(graph);
       anneal(graph, steps / ROUNDS.length / runs.length, hot, cold, random);
       run.positions = positionsOf(nodes);
       run.cost = drawingCost(graph, nodes) - 2.5 * run.rings.length;
@@ -193,9 +220,25 @@ function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
   return runs[0].rings;
 }
 
-/** Puts the nodes without edges in rows below `frame`, which holds the rest. */
-function placeLone(nodes, frame) {
+/** Whether the nodes found room side by side in a corner of the frame, clear of all that is `taken`. */
+function placeInCorner(nodes, pitch, taken, frame) {
+  const corners = ({ x, y, width = 0, height = 0 }) => regularPolygon(8, { x, y }, Math.max(width, height) / 2);
+  const hull = convexHull(taken.flatMap(corners));
+  const isClear = (node) => !inside(node, hull) && around(hull).every(([a, b]) => distanceToSegment(node, a, b) > node.r + 14);
+  return [[0, 1], [1, 1], [0, 0], [1, 0]].some(([right, low]) => {
+    nodes.forEach((node, index) => {
+      node.x = frame.left + right * (frame.width - pitch * nodes.length) + pitch * (index + 0.5);
+      node.y = frame.top + low * (frame.height - pitch) + pitch / 2;
+    });
+    return pitch * nodes.length < frame.width / 2 && nodes.every(isClear);
+  });
+}
+
+/** Puts the nodes without edges in a free corner, or else in rows below the rest. */
+function placeLone(nodes, taken) {
+  const frame = bounds(taken);
   const pitch = 2 * Math.max(...nodes.map((node) => node.r)) + 14;
+  if (!nodes.length || placeInCorner(nodes, pitch, taken, frame)) return;
   const most = Math.max(Math.floor(frame.width / pitch), Math.ceil(Math.sqrt(2.5 * nodes.length)));
   const columns = Math.ceil(nodes.length / Math.ceil(nodes.length / most));
   nodes.forEach((node, index) => {

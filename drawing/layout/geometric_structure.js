@@ -6,6 +6,8 @@ const MOST_POLYGONS = 60;
 const MOST_ENCLOSURES = 3;
 const OVERLAP = 9; // how far a node reaches over the next one of its chain
 const WITNESS_SIZE = 12;
+// Fractions from the start, so that the engine need not change how it stores them.
+const UNMEASURED = { left: 0.5, right: 0.5, top: 0.5, bottom: 0.5, counted: false };
 
 function witnessBlock(view, patterns) {
   const block = textBlock(objectLines(view, patterns), WITNESS_SIZE);
@@ -48,7 +50,7 @@ function attributeEdges(view, nodes) {
     if (concept === undefined || (chained && nodes.some((c) => above(a, c) && above(c, b)))) continue;
     const label = chained ? null : witnessBlock(view, objectsWith(view, firstAttributes(pair)));
     const ideal = label ? Math.max(72, 44 + Math.max(label.width, label.height)) : 60;
-    const edge = { a, b, concept, chained, label, ideal, polygons: 0, moved: false, ring: null, points: [] };
+    const edge = { a, b, concept, chained, label, ideal, polygons: [], marked: false, ring: null, points: [], ...UNMEASURED };
     for (const node of pair) node.edges.push(edge);
     edges.push(edge);
   }
@@ -57,6 +59,8 @@ function attributeEdges(view, nodes) {
 }
 
 const edgeBetween = (a, b) => a.edges.find((edge) => edge.a === b || edge.b === b);
+const sharedNodes = (a, b) => a.nodes.filter((node) => b.nodes.includes(node)).length;
+const isSide = (edge) => edge.polygons.length > 0;
 const otherEnd = (edge, node) => (edge.a === node ? edge.b : edge.a);
 
 /** The distinct maximal motifs of a type as lists of nodes, the largest first. */
@@ -108,6 +112,20 @@ function makeRoomForChains(nodes) {
   }
 }
 
+/** The longest intervals that share one node at most: more would hide each other. */
+function chooseEnclosures(intervals) {
+  const chosen = [];
+  for (const shape of intervals) if (chosen.length < MOST_ENCLOSURES && chosen.every((c) => sharedNodes(c, shape) < 2)) chosen.push(shape);
+  return chosen;
+}
+
+/** What two nodes of an interval share, all between them have. So their edge says nothing new. */
+function impliedEdges(enclosures, crowns) {
+  const chords = enclosures.flatMap(({ nodes }) => nodes.flatMap((a, at) => nodes.slice(at + 2).map((b) => edgeBetween(a, b))));
+  const inCrown = (edge) => crowns.some(({ nodes }) => nodes.includes(edge.a) && nodes.includes(edge.b));
+  return new Set(chords.filter((edge) => edge && !edge.polygons.length && !inCrown(edge)));
+}
+
 function geometricStructure(view, highlight) {
   const nodes = attributeNodes(view);
   const edges = attributeEdges(view, nodes);
@@ -116,11 +134,14 @@ function geometricStructure(view, highlight) {
   const motifs = view.motifs.filter((motif) => motif.attributes.every(nodeOf));
   const polygons = shapesOf(motifs, "contranominal", 3, nodeOf);
   if (polygons.length > MOST_POLYGONS) throw new TooLarge(view, "polygons", polygons.length, MOST_POLYGONS);
-  for (const polygon of polygons) for (const [a, b] of pairs(polygon.nodes)) edgeBetween(a, b).polygons++;
+  for (const polygon of polygons) for (const [a, b] of pairs(polygon.nodes)) edgeBetween(a, b).polygons.push(polygon);
   const [crowns, intervals] = ["crown", "interordinal"].map((type) => shapesOf(motifs, type, 4, nodeOf));
   const wanted = (type, shapes) => (highlight?.type === type ? shapesOf([highlight], type, 3, nodeOf) : shapes);
-  const enclosures = wanted("interordinal", intervals).slice(0, MOST_ENCLOSURES);
+  const enclosures = chooseEnclosures(wanted("interordinal", intervals));
+  const implied = impliedEdges(enclosures, crowns);
+  for (const node of nodes) node.edges = node.edges.filter((edge) => !implied.has(edge));
   const notes = rankingNotes(view, nodes, enclosures);
   const totals = { crowns: crowns.length, intervals: intervals.length };
-  return { nodes, edges, polygons, crowns: wanted("crown", crowns), enclosures, notes, totals };
+  const kept = edges.filter((edge) => !implied.has(edge));
+  return { nodes, edges: kept, polygons, crowns: highlight ? wanted("crown", []) : crowns, enclosures, notes, totals };
 }

@@ -42,6 +42,11 @@ function cardSymbol(style) {
   return boxSvg({ x: 0, y: 0, width: 24, height: 14 }, { rx: 7, fill: tint, ...outline });
 }
 
+function highlightEntries(view, motif) {
+  if (!motif) return [];
+  return [{ symbol: cardSymbol("marked"), text: `The ${motif.type} motif on ${namesOf(view, motif.attributes).join("; ")}` }];
+}
+
 /** `look` gives each concept's figure, style and title, and each cover's style. */
 function latticeSvg({ nodes, edges }, look) {
   const strokes = { faded: ["#e1e5ea", 1], plain: [LINE, 1.1], marked: [VERMILION, 2.4] };
@@ -72,11 +77,7 @@ function lineDiagram(view, { seed = 0, highlight = null }) {
     style: (concept) => (marked.includes(concept) ? "marked" : "plain"),
     coverStyle: (cover) => (stressed.has(cover.join(" ")) ? "marked" : "plain"),
   });
-  const entries = leftOutEntries(view);
-  if (highlight) {
-    const text = `The ${highlight.type} motif on ${namesOf(view, highlight.attributes).join("; ")}`;
-    entries.unshift({ symbol: cardSymbol("marked"), text });
-  }
+  const entries = [...highlightEntries(view, highlight), ...leftOutEntries(view)];
   return svgDocument("Line diagram", markup, layout.frame, entries);
 }
 

@@ -24,7 +24,7 @@ function conceptNodes(view, figures, withObjects) {
     const label = nameBlock(names, NAME_SIZE, names.length > 1 ? 130 : 84);
     const figure = textBlock(figures(concept), COUNT_SIZE).width;
     const objects = textBlock(withObjects ? ownObjects(view, concept) : [], OBJECT_SIZE);
-    const width = Math.max(label.width + 12, figure + 12, objects.width + 10, COUNT_HEIGHT + 5);
+    const width = Math.max(label.width + 12, figure + 12, objects.width + 10, names.length ? 40 : 24);
     const height = COUNT_HEIGHT + (names.length ? label.height + 8 : 0) + (objects.height && objects.height + 2);
     return { index, concept, label, objects, width, height, x: 0.5, y: 0.5, row: 0, head: 0, foot: 0, above: [], edges: [] };
   });
@@ -46,11 +46,13 @@ function coverGraph(view, { figures, stressed, withObjects }) {
   return { nodes, edges };
 }
 
+const rowWidth = (row) => sum(row.map((slot) => (slot.node?.width ?? 0) + 10));
+
 /** The least x of each slot. Staggered cards need only leave room for their neighbours' stems. */
-function packRow(row) {
+function packRow(row, air) {
   const half = (slot) => (slot.node ? slot.node.width / 2 : 0);
   const cards = row.filter((slot) => slot.node?.label.lines.length).length;
-  const staggered = row[0].row === 1 && 2 * cards > row.length && sum(row.map((s) => 2 * half(s) + 10)) > WIDEST_ROW;
+  const staggered = row[0].row === 1 && 2 * cards > row.length && rowWidth(row) > WIDEST_ROW;
   const ends = [-Infinity, -Infinity]; // how far each tier is taken
   let tier = 1;
   row.forEach((slot, position) => {
@@ -59,7 +61,7 @@ function packRow(row) {
     const free = slot.node ? ends[tier] : Math.max(...ends);
     const previous = row[position - 1];
     const clear = previous ? previous.least + Math.max(half(previous), half(slot)) + 9 : 0;
-    slot.x = slot.least = Math.max(clear, free + half(slot) + (slot.node ? 10 : 9));
+    slot.x = slot.least = Math.max(clear, free + half(slot) + (slot.node ? 10 : 9) + (slot.row === 1 ? air : 0));
     if (slot.node) ends[tier] = slot.least + half(slot);
     else ends.fill(slot.least);
   });
@@ -95,6 +97,14 @@ function untwist(row) {
   }
 }
 
+/** Further room in the first row, if the page has it, so that what hangs from it can be reached by straight lines. */
+function airBetweenTopics(rows) {
+  if (rows.length < 3) return 0;
+  const joined = rows[1].filter((slot) => !isLone(slot));
+  const wanted = 1.25 * Math.max(...rows.slice(2).map(rowWidth)) + 130 - rowWidth(joined);
+  return clamp(Math.min(wanted / joined.length, (0.85 * WIDEST_ROW - rowWidth(rows[1])) / rows[1].length), 0, 40);
+}
+
 /** Least squares on the edges' horizontal runs. Bends count more, which keeps long edges straight. */
 function spreadRows(rows) {
   const target = (slot) => {
@@ -102,12 +112,13 @@ function spreadRows(rows) {
     const weights = others.map((other) => (other.row === 0 && slot.row === 1 ? 0.15 : other.node ? 1 : 1.5));
     return [sum(others.map((other, i) => other.x * weights[i])) / sum(weights), sum(weights)];
   };
-  for (const row of rows) packRow(row);
+  const air = airBetweenTopics(rows);
+  for (const row of rows) packRow(row, air);
   for (let round = 0; round < 40 && rows.length > 1; round++) {
     for (const row of rows) {
       if (round > 2 && round < 20 && row.length > 1) {
         untwist(row);
-        packRow(row);
+        packRow(row, air);
       }
       placeRow(row, target);
     }

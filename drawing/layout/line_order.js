@@ -139,10 +139,31 @@ function perturb(order, graph, random) {
   return settle(buildRows(graph, sunk, keys), graph, chosen.row);
 }
 
+/**
+ * The order of a depth-first walk below the top, stressed edges first, which lays a crown out as a
+ * fence. The concepts that close a cycle sink, if that is better.
+ */
+function firstOrder(graph) {
+  const keys = [0];
+  const closing = graph.nodes.map(() => 0);
+  let visited = 0;
+  const visit = (node, through) => {
+    keys[node.index] = ++visited;
+    for (const edge of [...node.edges].sort((a, b) => b.weight - a.weight)) {
+      const next = edge.upper === node.index ? edge.lower : edge.upper;
+      if (keys[next] === undefined) visit(graph.nodes[next], edge);
+      else if (next > 0 && next === edge.upper && edge !== through && keys[next] < keys[node.index]) closing[node.index] = 1;
+    }
+  };
+  const stress = (node) => Math.max(...node.edges.map((edge) => edge.weight));
+  for (const node of [...graph.nodes].sort((a, b) => stress(b) - stress(a))) if (keys[node.index] === undefined) visit(node);
+  const orders = [closing.map(() => 0), closing].map((sunk) => settle(buildRows(graph, sunk, keys), graph, 0));
+  return cheapest(orders, (order) => order.cost);
+}
+
 /** The best order found for a graph whose nodes are listed from the top down. */
 function orderRows(graph, random) {
-  const zeros = graph.nodes.map(() => 0);
-  let current = settle(buildRows(graph, zeros, range(zeros.length)), graph, 0);
+  let current = firstOrder(graph);
   const patience = ORDER_PATIENCE * (graph.nodes.length - 1);
   let best = current;
   for (let spent = 0, idle = 0; spent < ORDER_EFFORT && idle < patience; idle++) {

@@ -80,6 +80,6 @@ function leftOutEntries(view) {
   const absent = range(view.attributes.length).filter((attribute) => closure(view, [attribute]) === undefined);
   if (!absent.length) return [];
   const listed = absent.length <= 3 ? namesOf(view, absent).join("; ") : counted(absent.length, `${attributeNoun(view)}s`);
-  const reason = view.parameters.min_support ? "Below the minimum support" : `With no ${view.noun}`;
+  const reason = view.parameters.min_support ? "Below the minimum support" : `With none of these ${view.noun}`;
   return [{ text: `${reason}, and not drawn: ${listed}` }];
 }
