@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_ENDING = re.compile(r"(?:ings?|ie[sd]|e[sd]?|s|y)$")
+_ENDING = re.compile(r"(?:ings?|ed|s)$")
 _ACRONYMS = re.compile(r"[b-df-hj-np-tv-xz]{2,}s|[cgt]pus")
 _IRREGULAR = {
     "analyses": "analysis",
@@ -13,6 +13,7 @@ _IRREGULAR = {
     "criteria": "criterion",
     "diagnoses": "diagnosis",
     "embed": "embedded",
+    "embeds": "embedded",
     "hypotheses": "hypothesis",
     "indices": "index",
     "matrices": "matrix",
@@ -59,5 +60,5 @@ def _word_keys(words: list[str], language: str) -> list[str]:
 
 
 def _without_ending(word: str) -> str:
-    base = _ENDING.sub("", word).removesuffix("ed").rstrip("se")  # as in "speed", "bias" and "agree"
+    base = _ENDING.sub("", word).removesuffix("ed").rstrip("seiy")  # as in "speed", "bias" and "studying"
     return base[:-1] if base[-1:] == base[-2:-1] else base

@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 from topiclattice.analysis import context as plain
 from topiclattice.analysis.analyze import make_view
 from topiclattice.analysis.lattice import concept_lattice, unpack
-from topiclattice.options import Reducing, given
+from topiclattice.options import UNREDUCED, Reducing, given
 from topiclattice.view import View
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from topiclattice.drawing.picture import Picture
-
-UNREDUCED = {"core": (0, 0), "min_support": 0}
 
 
 class Context:

@@ -33,7 +33,7 @@ def papers(count=400, seed=0, years=(2001, 2010), themes=6, prefix="p"):
         rows.append(
             {
                 "id": f"{prefix}{number}",
-                "title": " ".join(random.choice(words[theme]) for theme in mix),
+                "title": " ".join([*(random.choice(words[theme]) for theme in mix), f"{seed}.{number}"]),
                 "abstract": " ".join(word for theme in mix for word in random.choice(words[theme], 30)),
                 "authors": "; ".join(filter(None, [author, "Author Rare" * (number % 40 == 0)])),
                 "venue": f"Venue {'AB'[number % 3 == 0]}",

@@ -95,7 +95,6 @@ def load_context(
     workspace: Workspace, context: Context, names: tuple[str, str], options: Mapping[str, Any], replace: bool
 ) -> None:
     """Store a cross table: objects as documents, attributes as topics, and its lattice as their view."""
-    from topiclattice.context import UNREDUCED
     from topiclattice.jobs.analysing import Analysis, stage_analysis
 
     (corpus_name, name), count, topics = names, len(context.incidence), list(context.attributes)
@@ -113,6 +112,6 @@ def load_context(
         nodes = loading.corpus_nodes(write, stored, corpus_name, corpus)
         staged = modelling.stage_made(write, corpus, nodes, Made(model), name, recipe, 1.0)
         modelling.withdraw_namesake(write, catalog, stored, name)
-        analysis = Analysis(corpus, model, 1.0, {}, {("corpus", None): {**UNREDUCED, **options}})
+        analysis = Analysis(corpus, model, 1.0, {}, {("corpus", None): options})
         stage_analysis(write, analysis, nodes, staged.nodes, workspace.progress)
     workspace.progress.note(f"Stored context {corpus_name!r}: {count:,} objects, {len(topics):,} attributes.")

@@ -10,7 +10,7 @@ from topiclattice.analysis.periods import Periods, parse_periods
 from topiclattice.analysis.terms import term_context
 from topiclattice.analysis.view import View
 from topiclattice.jobs.subject import Subject
-from topiclattice.options import TOP_TERMS, Reducing, only
+from topiclattice.options import TOP_TERMS, UNREDUCED, Reducing, only
 
 
 def document_view(subject: Subject, options: Mapping[str, Any]) -> View:
@@ -22,7 +22,7 @@ def document_view(subject: Subject, options: Mapping[str, Any]) -> View:
         years=subject.years,
         periods=_periods(options, context, subject),
         noun=subject.noun,
-        **reducing(options),
+        **((UNREDUCED if subject.noun == "objects" else {}) | reducing(options)),
     )
     if "resamples" not in options:
         return view

@@ -3,20 +3,20 @@
 const COSTS = {
   nodeOverlap: 50,
   foreignNode: 70, // inside a polygon or enclosure that it is no part of
-  edgeThroughNode: 12,
-  crossing: 3,
-  polygonOverlap: 24, // where the sides of two polygons cross
+  edgeThroughNode: 15,
+  crossing: 5,
+  polygonOverlap: 30, // where the sides of two polygons cross
   unavoidableOverlap: 1.5, // the same, where no way was found to keep all polygons apart
-  brokenChain: 7, // a chain's nodes do not overlap, so an arrow must stand in
-  thinPolygon: 18,
-  narrowAngle: 3,
+  brokenChain: 9, // a chain's nodes do not overlap, so an arrow must stand in
+  thinPolygon: 24,
+  narrowAngle: 4,
   bentEnclosure: 5,
   grazedEnclosure: 6,
   unroundRing: 2.2, // for each node of the ring
-  nodeInRing: 1.2,
-  shortEdge: 8,
-  longEdge: 0.3,
-  spread: 0.035,
+  nodeInRing: 1,
+  shortEdge: 12,
+  longEdge: 0.55,
+  spread: 0.06,
 };
 const NODE_GAP = 24;
 const EDGE_GAP = 15;
@@ -119,7 +119,7 @@ function polygonCost(shape, suspects, changed) {
     area += turn(hull[0], hull[i], next);
     perimeter += distance(hull[i], next);
   }
-  const thinness = Math.max(0, 1 - Math.abs(area) / (perimeter + 1e-9) / Math.max(LEAST_INRADIUS, perimeter / 17));
+  const thinness = Math.max(0, 1 - Math.abs(area) / (perimeter + 1e-9) / Math.max(LEAST_INRADIUS, perimeter / 15));
   return cost + COSTS.thinPolygon * (thinness + shape.nodes.length - hull.length);
 }
 

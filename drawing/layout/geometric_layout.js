@@ -1,16 +1,16 @@
 // Places the nodes of a geometric drawing: many starts from graph distances, each annealed on the
 // cost of geometric_cost.js, of which the better half goes on in each round.
 
-const GEOMETRY_EFFORT = 3.4e7; // pairs of things compared
+const GEOMETRY_EFFORT = 3.1e7; // pairs of things compared
 const STARTS = 8;
 const UNFOLDED = 3; // a start is this much larger than the drawing, so that nodes can pass each other
-const TRIES = 4; // steps tried on the same nodes, whose present cost is then known
+const TRIES = 6; // steps tried on the same nodes, whose present cost is then known
 // Long edges cost little at first, so that the drawing can unfold before it draws together.
 const ROUNDS = [
-  { hot: 3, cold: 0.8, tension: 0.01 },
-  { hot: 1.5, cold: 0.3, tension: 0.08 },
-  { hot: 0.7, cold: 0.15, tension: 0.5, ringsChosen: true },
-  { hot: 0.3, cold: 0.04, tension: 1, ringsChosen: true },
+  { hot: 6, cold: 1.5, tension: 0.01 },
+  { hot: 3, cold: 0.6, tension: 0.1 },
+  { hot: 1.2, cold: 0.25, tension: 0.5, ringsChosen: true },
+  { hot: 0.45, cold: 0.04, tension: 1, ringsChosen: true },
   { hot: 0.06, cold: 0.002, tension: 1 },
 ];
 const MOST_RINGS = 3; // more colours than these hide each other
@@ -116,17 +116,19 @@ function anneal(graph, steps, hot, cold, random) {
 
 const ringEdges = (ring) => around(ring.nodes).map(([a, b]) => edgeBetween(a, b));
 
+/** A ring is worth most where it is long, and colours edges that no polygon shows already. */
+const ringWorth = (ring) => sum(ringEdges(ring).map((edge) => (isSide(edge) ? -0.3 : 2.6)));
+
 /** The crowns to colour: long ones that already look like rings, and share one node at most. */
 function chooseRings(crowns, nodes) {
   const rings = [];
-  const flaw = (crown) =>
-    ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => (isSide(edge) ? 0.2 : -0.9)));
+  const flaw = (crown) => ringCost(crown, nodes, true) - ringWorth(crown);
   let free = crowns.slice(0, 300);
   while (free.length && rings.length < MOST_RINGS) {
     const ring = cheapest(free, flaw);
-    if (rings.length && flaw(ring) > 3.5) break;
+    if (rings.length && flaw(ring) > 4) break;
     rings.push(ring);
-    free = free.filter((crown) => sharedNodes(crown, ring) < 2);
+    free = free.filter((crown) => sharedNodes(crown, ring) < 2 && ringWorth(crown) > 3);
   }
   return rings;
 }
@@ -210,7 +212,7 @@ function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
       if (tension >= 0.5) contract(graph);
       anneal(graph, steps / ROUNDS.length / runs.length, hot, cold, random);
       run.positions = positionsOf(nodes);
-      run.cost = drawingCost(graph, nodes) - 2.5 * run.rings.length;
+      run.cost = drawingCost(graph, nodes) - sum(run.rings.map((ring) => 3 + ringWorth(ring)));
     }
     runs = runs.sort((a, b) => a.cost - b.cost).slice(0, Math.ceil(runs.length / 2));
   }

@@ -63,14 +63,15 @@ def inherit_lineage(
 
 
 def read_sources(connection: Connection, model: StoredModel) -> list[Source]:
-    """The direct sources, the one that saw most documents first. They are read as `model` is."""
+    """The direct sources, the one with most documents first. They are read as `model` is."""
     rows = connection.read(
         "MATCH (m)-[:HAS_TOPIC]->(t)<-[r:MERGED_INTO]-(a)<-[:HAS_TOPIC]-(s) WHERE elementId(m) = $id "
         "WITH * ORDER BY a.index WITH s, collect(a.name) AS topics, collect(t.index) AS targets, "
         "collect(r.similarity) AS similarities, coalesce(s.documents, 0) AS documents "
         "RETURN s {id: elementId(s), .name, .source, .start, .end, documents, topics} AS fields, "
         "EXISTS { ()-[:HAS_PART]->(s)-[:HAS_TOPIC]->()<-[:MERGED_INTO]-() } AS earlier, "
-        "EXISTS { (s)-[:HAS_CHUNK]->() } AS kept, targets, similarities ORDER BY s.seen DESC, s.name",
+        "EXISTS { (s)-[:HAS_CHUNK]->() } AS kept, targets, similarities "
+        "ORDER BY documents DESC, s.seen DESC, s.name",
         id=model.id,
     )
     if not rows:

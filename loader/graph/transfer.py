@@ -39,7 +39,7 @@ def _pages(connection: Connection, match: str, columns: dict[str, str], parts: l
     lists = ", ".join(f"[x IN page | {value}] AS {key}" for key, value in columns.items())
     return connection.read(
         f"{match} WITH collect(x) AS xs UNWIND range(0, size(xs) - 1, {PAGE_ROWS}) AS start "
-        f"WITH xs[start..start + {PAGE_ROWS}] AS page RETURN {lists}",
+        f"WITH xs[start..start + {PAGE_ROWS}] AS page WHERE page <> [] RETURN {lists}",
         parts=parts,
     )
 
@@ -93,7 +93,15 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise
     except OSError as error:
         raise TopicLatticeError(f"{path} cannot be read: {error.strerror}.") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        AttributeError,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise TopicLatticeError(f"{path} is damaged, or is not a file that `export` saved.") from error
 
 
@@ -118,6 +126,8 @@ def stage_export(write: Write, path: Path, name: str) -> None:
         manifest = _read(archive, "manifest.json")
         for number, kind in enumerate(manifest["pages"]):
             page = _read(archive, f"{number}.json")
+            if len(set(map(len, page.values()))) != 1:
+                raise ValueError(kind)
             if kind in edge_kinds:
                 ends = page["source"], page["target"]
                 if not all(0 <= min(end) <= max(end) < count for end in ends):

@@ -22,9 +22,12 @@ def shown(topics):
     [
         ("en", "model,models,modeling,modelled,Model"),
         ("en", "ontology,ontologies"),
-        ("en", "embed,embedding,embeddings,embedded"),
+        ("en", "embed,embeds,embedding,embeddings,embedded"),
         ("en", "bias,biases,biased"),
         ("en", "speed,speeds,speeding"),
+        ("en", "pathway,pathways"),
+        ("en", "study,studies,studied,studying"),
+        ("en", "movie,movies"),
         ("en", "corpus,corpora"),
         ("en", "llm,llms"),
         ("en", "pre-trained,pretraining"),
