@@ -7,26 +7,39 @@ from urllib.parse import quote
 from topiclattice.loader.server.process import Running
 from topiclattice.queries import library
 
-FIRST_QUERY = (
-    "MATCH (:Corpus)-[:HAS_MODEL]->(:Model)-[:HAS_VIEW]->(v:View {kind: 'corpus'}) WITH v LIMIT 1\n"
-    "MATCH (v)-[:HAS_CONCEPT]->(concept)\n"
-    "MATCH path = (concept)-[:SUBCONCEPT_OF]->()\n"
-    "RETURN path"
+# Browser cuts the query in an address at & or #.
+FIRST_QUERY = """\
+// Press the blue arrow to draw the corpus's lattice: which topics occur together.
+MATCH (c:Corpus)-[:HAS_MODEL]->()-[:HAS_VIEW]->(v {kind: 'corpus'})
+WHERE c.tl_parts IS NOT NULL WITH v LIMIT 1
+MATCH (v)-[:HAS_CONCEPT]->(concept) WHERE concept.size > 0
+RETURN concept, [(concept)-[cover:SUBCONCEPT_OF]->() | cover] AS covers"""
+
+_INTRODUCTION = (
+    "<h3>The topiclattice library</h3>"
+    "<p>Open a question, click its query to put it in the editor, and press the blue arrow. "
+    "To ask about an entity or another topic, change the values in the query's first lines.</p>"
+    "<p>A query with no answer ends in the error <i>Text cannot be parsed to a Date</i>, "
+    "and the line below that says why.</p>"
 )
+
+
+def _entry(query: library.Query) -> str:
+    return (
+        f"<details><summary><b>{query.name}</b>: {html.escape(query.question)}</summary>"
+        f'<pre mode="cypher" class="pre-scrollable code runnable">{html.escape(query.text)}</pre></details>'
+    )
 
 
 def browser_pages() -> dict[str, str]:
     """The files that the private server has Browser load once it is connected."""
-    queries = "".join(
-        f"<details><summary><b>{query.name}</b>: {html.escape(query.question)}</summary>"
-        f'<pre mode="cypher" class="pre-scrollable code runnable">{html.escape(query.text)}</pre></details>'
-        for query in map(library.load, library.names())
+    sections = "".join(
+        f"<h4>{title}</h4>" + "".join(_entry(library.load(name)) for name in names.split())
+        for title, names in library.SECTIONS.items()
     )
     return {
         "topiclattice.grass": Path(__file__).with_name("browser.grass").read_text(encoding="utf-8"),
-        "topiclattice.html": "<article><h3>The topiclattice library</h3><p>Open a question and click its "
-        "query to put it in the editor. Change the values after the first WITH, and run it.</p>"
-        f"{queries}</article>",
+        "topiclattice.html": f"<article>{_INTRODUCTION}{sections}</article>",
     }
 
 

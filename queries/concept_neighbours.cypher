@@ -1,20 +1,21 @@
 // The concepts directly above and below a concept.
 // The concept is the largest that has the given topics. The empty bottom is left out.
 WITH
-  [2] AS topics,                // LIST<TOPIC>, required: by index or name; [] for the top
-  'Abraham Lincoln' AS entity,  // ENTITY, optional: whose view; null for the corpus or the terms
-  false AS terms,               // BOOLEAN: true for the term view
-  null AS zoom,                 // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
-  null AS kind,                 // STRING: author, venue or another kind, where the name is ambiguous
-  null AS corpus,               // STRING: may be null while there is only one
-  null AS model                 // STRING: may be null while there is only one
+  [0] AS topics,   // LIST<TOPIC>, required: by index or name; [] for the top
+  null AS entity,  // ENTITY: whose view, such as 'Abraham Lincoln'; null for the corpus or the terms
+  false AS terms,  // BOOLEAN: true for the term view
+  null AS zoom,    // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
+  null AS kind,    // STRING: author, venue or another kind, where the name is ambiguous
+  null AS corpus,  // STRING: may be null while there is only one
+  null AS model    // STRING: may be null while there is only one
 
 // Scope: the published model. Cypher cannot raise an error, but date() fails on a message and shows it.
 CALL (corpus, model) {
   MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
   WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
   WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
-  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models match: set corpus and model to one that '
+    + '`topiclattice list` shows.' END) IS NULL
   RETURN c, m,
     COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
 }
@@ -25,8 +26,9 @@ CALL (c, entity, kind) {
   WHERE e.tl_part IN c.tl_parts AND toLower(e.kind) = toLower(coalesce(kind, e.kind))
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
-  WHERE date(CASE WHEN entity IS NOT NULL AND size(found) <> 1
-    THEN 'topiclattice: ' + size(found) + ' entities fit: set entity and kind.' END) IS NULL
+  WHERE date('topiclattice: ' + CASE
+    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
 // Scope: the stored view of the entity, the terms or the corpus.
@@ -42,8 +44,8 @@ CALL (c, m, e, names, terms, zoom) {
 }
 // Scope: the topics, by index or name.
 WITH *, [i IN range(0, size(names) - 1) WHERE i IN topics OR names[i] IN topics] AS wanted
-WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names) THEN 'topiclattice: No such topic.' END)
-  IS NULL
+WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names)
+  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
 
 WITH names, COLLECT {
   MATCH (v)-[:HAS_CONCEPT]->(k) WHERE k.size > 0 AND all(i IN wanted WHERE i IN k.intent)

@@ -11,14 +11,16 @@ CALL (corpus, model) {
   MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
   WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
   WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
-  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models match: set corpus and model to one that '
+    + '`topiclattice list` shows.' END) IS NULL
   RETURN c, m,
     COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
 }
 // Scope: the topic, by index or name.
 OPTIONAL MATCH (m)-[:HAS_TOPIC]->(chosen {tl_part: m.tl_part}) WHERE topic IN [chosen.index, chosen.name]
 WITH *, chosen.index AS wanted
-WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL THEN 'topiclattice: No such topic.' END) IS NULL
+WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL
+  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
 
 WITH *, CASE WHEN NOT EXISTS { (m)-[:HAS_VIEW]->(:View {kind: 'entity'}) }
   THEN 'topiclattice: No entity has a stored view: `analyze --min-documents N` stores them.' END AS refusal

@@ -4,8 +4,8 @@ A file runs unchanged in Neo4j Browser, because its parameters are literals in a
 
     // The question, in one line.
     WITH
-      0 AS topic,                   // TOPIC, required: what it means
-      'Abraham Lincoln' AS entity,  // ENTITY, optional: null where it is left out
+      'Abraham Lincoln' AS entity,  // ENTITY, required: what it means
+      0 AS topic,                   // TOPIC, optional: null where it is left out
       10 AS top                     // INTEGER: the example is the default
 
 The runner puts real parameters in place of the literals, so values never become Cypher text.
@@ -21,6 +21,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 FOLDER = Path(__file__).parent
+# Every file, in the order in which a newcomer needs them.
+SECTIONS = {
+    "Topics and entities": "topics entities topic_entities topic_shares combinations_by_year topic_lineage",
+    "Concepts": "entity_lattice lattice_paths view_summary concept_documents concept_neighbours "
+    "meet_and_join similar_lattices",
+    "Motifs": "motifs crowns crown_paths motif_entities crown_entities live_crowns live_cycles live_triples",
+    "Rules and periods": "rules implications view_periods period_changes",
+    "Terms": "shared_terms topic_zoom",
+    "Trust": "firm_concepts firm_motifs firm_rules surprises",
+}
 _PARAMETER = re.compile(r"  (.+) AS (\w+),? +// ([A-Z<>]+)(?:, (required|optional))?: (.+)")
 # Cypher cannot raise an error, so a file refuses by handing date() a message, which the server quotes.
 _REFUSAL = re.compile(r'"topiclattice: (.+)"$', re.MULTILINE)
@@ -120,7 +130,7 @@ _TYPES = {
 
 
 def names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.cypher"))
+    return " ".join(SECTIONS.values()).split()
 
 
 def load(name: str) -> Query:

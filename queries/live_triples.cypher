@@ -1,19 +1,20 @@
 // The contranominal triples of a view, found live: each two share a concept that lacks the third.
 // `pairs` has those concepts' sizes, for the first two topics, the outer two and the last two.
 WITH
-  'Abraham Lincoln' AS entity,  // ENTITY, optional: whose view; null for the corpus or the terms
-  false AS terms,               // BOOLEAN: true for the term view
-  null AS zoom,                 // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
-  null AS kind,                 // STRING: author, venue or another kind, where the name is ambiguous
-  null AS corpus,               // STRING: may be null while there is only one
-  null AS model                 // STRING: may be null while there is only one
+  null AS entity,  // ENTITY: whose view, such as 'Abraham Lincoln'; null for the corpus or the terms
+  false AS terms,  // BOOLEAN: true for the term view
+  null AS zoom,    // TOPIC: for a term view that `terms --zoom TOPIC --store` stored
+  null AS kind,    // STRING: author, venue or another kind, where the name is ambiguous
+  null AS corpus,  // STRING: may be null while there is only one
+  null AS model    // STRING: may be null while there is only one
 
 // Scope: the published model. Cypher cannot raise an error, but date() fails on a message and shows it.
 CALL (corpus, model) {
   MATCH (c:Corpus WHERE c.tl_parts IS NOT NULL)-[:HAS_MODEL]->(m:Model WHERE m.tl_part IS NOT NULL)
   WHERE c.name = coalesce(corpus, c.name) AND m.name = coalesce(model, m.name)
   WITH collect(c)[0] AS c, collect(m)[0] AS m, count(*) AS n
-  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models fit: set corpus and model.' END) IS NULL
+  WHERE date(CASE WHEN n <> 1 THEN 'topiclattice: ' + n + ' models match: set corpus and model to one that '
+    + '`topiclattice list` shows.' END) IS NULL
   RETURN c, m,
     COLLECT { MATCH (m)-[:HAS_TOPIC]->(t {tl_part: m.tl_part}) RETURN t.name ORDER BY t.index } AS names
 }
@@ -24,8 +25,9 @@ CALL (c, entity, kind) {
   WHERE e.tl_part IN c.tl_parts AND toLower(e.kind) = toLower(coalesce(kind, e.kind))
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
-  WHERE date(CASE WHEN entity IS NOT NULL AND size(found) <> 1
-    THEN 'topiclattice: ' + size(found) + ' entities fit: set entity and kind.' END) IS NULL
+  WHERE date('topiclattice: ' + CASE
+    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
 // Scope: the stored view of the entity, the terms or the corpus.
