@@ -63,7 +63,7 @@ def first_records(records: Corpus, files: NDArray[np.intp], settled: int = 0) ->
     values = {name: key.iloc[rows].tolist() for name, key in keys.items()}
     judge = _Judge(records, rows, files)
     holders: defaultdict[tuple[str, str], dict[int, None]] = defaultdict(dict)
-    copies: dict[tuple[str, str, str, str], int] = {}
+    copies: dict[tuple[str, ...], int] = {}
     for at, row in enumerate(rows.tolist()):
         own = [(name, values[name][at]) for name in keys if shared[name][row]]
         content = judge.content[row][:2]
@@ -125,7 +125,7 @@ class _Judge:
 
     def _names(self, row: int) -> dict[str, set[str]]:
         entities, documents, labels = self._by_document
-        names = defaultdict(set)
+        names: defaultdict[str, set[str]] = defaultdict(set)
         for entity in entities[np.searchsorted(documents, row) : np.searchsorted(documents, row + 1)]:
             kind, name = labels[entity]
             names[kind] |= {word for word in words(name) if len(word) > 1} or {name}

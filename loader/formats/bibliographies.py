@@ -1,14 +1,18 @@
 """RIS, Web of Science and BibTeX exports, as records with plain column names."""
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 from string import ascii_uppercase, digits
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.loader.formats.files import File, reading
+
+if TYPE_CHECKING:
+    from bibtexparser.model import Entry
 
 Record = dict[str, Any]
 
@@ -95,45 +99,47 @@ def _tagged(file: File, parser: Any, opening: str, columns: dict[str, str]) -> I
 
 
 def _bibtex(file: File) -> Iterator[Record]:
-    import logging
-
-    import bibtexparser
-    from bibtexparser.middlewares import default_parse_stack
     from bibtexparser.middlewares.names import split_multiple_persons_names
-    from bibtexparser.model import Entry
+
+    for entry in _bibtex_entries(file):
+        fields = {field.key.lower(): str(field.value) for field in entry.fields}
+        record: Record = {
+            name: value if name in ("doi", "url", "file") else _plain(value) for name, value in fields.items()
+        }
+        for name in {"author", "editor"} & fields.keys():
+            people = split_multiple_persons_names(fields[name])
+            record[name] = [_plain(person) for person in people if person != "others"]
+        yield record | {"id": entry.key}
+
+
+def _bibtex_entries(file: File) -> Iterator["Entry"]:
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.library import Library
+    from bibtexparser.middlewares import default_parse_stack
+    from bibtexparser.model import Block, Entry, ParsingFailedBlock
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # failed blocks are reported below
     with reading(file.name, "BibTeX"):
-        library = bibtexparser.parse_string(file.text())
+        library = parse_string(file.text())
     for block in library.blocks:
-        if isinstance(block, bibtexparser.model.ParsingFailedBlock):
-            # A repeated key or field is common in exports, and no reason to lose the entry.
-            failed = block
-            while isinstance(block, bibtexparser.model.ParsingFailedBlock):
-                block = block.ignore_error_block
-            if block is None:
-                raise TopicLatticeError(
-                    f"{file.name}, line {(failed.start_line or 0) + 1}: this BibTeX entry is malformed; "
-                    "check its braces and commas."
-                )
-            if isinstance(block, Entry):
-                with reading(file.name, "BibTeX"):
-                    alone = bibtexparser.Library(
-                        [*library.strings, Entry(block.entry_type, block.key, block.fields)]
-                    )
-                    for step in default_parse_stack():
-                        alone = step.transform(alone)
-                    block = alone.entries[0]
         if isinstance(block, Entry):
-            fields = {field.key.lower(): str(field.value) for field in block.fields}
-            record: Record = {
-                name: value if name in ("doi", "url", "file") else _plain(value)
-                for name, value in fields.items()
-            }
-            for name in {"author", "editor"} & fields.keys():
-                people = split_multiple_persons_names(fields[name])
-                record[name] = [_plain(person) for person in people if person != "others"]
-            yield record | {"id": block.key}
+            yield block
+            continue
+        # A repeated key or field is common in exports, and no reason to lose the entry.
+        saved: Block | None = block
+        while isinstance(saved, ParsingFailedBlock):
+            saved = saved.ignore_error_block
+        if saved is None:
+            raise TopicLatticeError(
+                f"{file.name}, line {(block.start_line or 0) + 1}: this BibTeX entry is malformed; "
+                "check its braces and commas."
+            )
+        if isinstance(saved, Entry):
+            with reading(file.name, "BibTeX"):
+                alone = Library([*library.strings, Entry(saved.entry_type, saved.key, saved.fields)])
+                for step in default_parse_stack():
+                    alone = step.transform(alone)
+            yield from alone.entries
 
 
 @cache

@@ -46,7 +46,7 @@ def as_text(value: Any) -> str:
         return " ".join(map(as_text, value))
     if pd.isna(value) is True:
         return ""
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 2**53:
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(float(value)) < 2**53:
         return str(int(value))
     return str(value)
 

@@ -176,12 +176,13 @@ class File:
 def files_at(path: str | Path, encoding: str | None = None) -> list[File]:
     """The file at `path`, or those in that folder or zip archive but for hidden ones."""
     path = Path(path).expanduser()
+    openers: dict[str, tuple[Callable[[], IO[bytes]], int]]
     with reading(str(path), "a file"):
         if not path.exists():
             raise TopicLatticeError(f"{path} does not exist; check the path.")
         if path.is_dir():
             openers = {
-                found.relative_to(path).as_posix(): (partial(found.open, "rb"), found.stat().st_size)
+                found.relative_to(path).as_posix(): (partial(io.FileIO, found), found.stat().st_size)
                 for found in path.rglob("*")
                 if found.is_file()
             }
@@ -193,7 +194,7 @@ def files_at(path: str | Path, encoding: str | None = None) -> list[File]:
                 member.filename: (partial(archive.open, member), member.file_size) for member in members
             }
         elif path.is_file():
-            return [File(str(path), partial(path.open, "rb"), path.stat().st_size, encoding)]
+            return [File(str(path), partial(io.FileIO, path), path.stat().st_size, encoding)]
         else:
             raise TopicLatticeError(f"{path} is a pipe or device; save its content to a file first.")
     files = [
