@@ -1,13 +1,7 @@
 """Fit a corpus in batches, by year or in shards, and merge the fits.
 
-There are four steps, and only the first and third see text, one batch at a time:
-
-1. `fit_shard` fits one batch.
-2. `merge_parts` merges the fits.
-3. `weigh_shard` weighs one batch on the merged topics, whichever fit found them.
-4. `with_coherence` adds up the batches' counts.
-
-Their arguments and results can be pickled, so the batches may lie on different machines.
+Only two steps see text, one batch at a time: fitting it, and weighing it on the merged topics, whichever
+fit found them. Their arguments and results can be pickled, so a `Mapper` may run them on other machines.
 """
 
 import warnings
@@ -21,33 +15,29 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
-from topiclattice.analysis.fitting import Progress, check_fit, fit_topics, text_options, vectorize, weighed
-from topiclattice.analysis.fitting import weigh as weigh_shard
+from topiclattice.analysis.fitting import (
+    Progress,
+    check_fit,
+    fit_topics,
+    text_options,
+    vectorize,
+    weigh,
+    weighed,
+)
 from topiclattice.analysis.languages import find_languages
-from topiclattice.analysis.merging import MATCH_THRESHOLD
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.model_merging import Merge, check_merge, merge_parts
-from topiclattice.analysis.npmi import Cooccurrence
 from topiclattice.analysis.text import DEFAULT_OPTIONS, TextOptions
+from topiclattice.analysis.threads import slices
 from topiclattice.analysis.tokens import has_text, text_list, tokenize
 
-__all__ = [
-    "Batch",
-    "BatchFit",
-    "fit_batches",
-    "fit_shard",
-    "merge_parts",
-    "shard_batches",
-    "update_model",
-    "weigh_shard",
-    "with_coherence",
-    "year_batches",
-]
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # like `map`, results in order
+Job = Callable[[Sequence[str]], Any]
+Mapper = Callable[[Job, list["Batch"]], Iterable[Any]]  # the job's result for each batch's texts, in order
 Span = tuple[int, int] | None
 
 DOCUMENTS_PER_TOPIC = 10  # with fewer, a fit's topics are single documents
+WEIGHED_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +45,9 @@ class Batch:
     label: str
     rows: NDArray[np.intp]
     span: Span = None  # its first and last year
+
+    def texts(self, texts: Sequence[str]) -> list[str]:
+        return [texts[row] for row in self.rows.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +71,7 @@ def fit_batches(
     seed: int = 0,
     options: TextOptions = DEFAULT_OPTIONS,
     progress: Progress = None,
-    mapper: Mapper = map,
+    mapper: Mapper | None = None,
 ) -> BatchFit:
     """Fit `topics` topics to each year (NaN where a text has none), or to each of `shards` shards.
 
@@ -96,8 +89,8 @@ def fit_batches(
         raise TopicLatticeError("A fit in batches is either --per year or in --shards; give one of them.")
     report = progress or (lambda _: None)
 
-    def each(job: Callable[[Any], Any], batches: list[Batch], doing: str) -> list[Any]:
-        results = iter(mapper(job, ([texts[row] for row in batch.rows.tolist()] for batch in batches)))
+    def each(job: Job, batches: list[Batch], doing: str) -> list[Any]:
+        results = iter(mapper(job, batches)) if mapper else (job(batch.texts(texts)) for batch in batches)
         done = []
         for number, batch in enumerate(batches, 1):
             report(f"{doing} {batch.label} ({number} of {len(batches)})")
@@ -109,13 +102,16 @@ def fit_batches(
 
     parts = each(partial(fit_shard, topics=topics, seed=seed, options=options), batches, "Fitting")
     merge = merge_parts(parts, method, match_threshold)
-    # Each call reads the whole vocabulary, so many small years are better weighed as one.
-    groups = batches if years is None else [Batch("all years", np.arange(len(texts)))]
-    results = each(partial(weigh_shard, merge.model), groups, "Weighing")
+    groups = batches
+    if years is not None:  # each call reads the whole vocabulary, so small years are weighed together
+        runs = slices(len(texts), WEIGHED_AT_ONCE)
+        groups = [Batch(f"part {n}", np.arange(run.start, run.stop)) for n, run in enumerate(runs, 1)]
+    results = each(partial(weigh, merge.model), groups, "Weighing")
     weights = np.empty((len(texts), len(merge.model.names)), np.float32)
     for group, (rows, _) in zip(groups, results, strict=True):
         weights[group.rows] = rows
-    model = with_coherence(replace(merge.model, weights=weights), [counts for _, counts in results])
+    coherence = reduce(add, (counts for _, counts in results)).npmi()
+    model = replace(merge.model, weights=weights, coherence=coherence)
     return BatchFit(replace(merge, model=model), parts, [b.label for b in batches], [b.span for b in batches])
 
 
@@ -125,11 +121,6 @@ def fit_shard(
     """One batch's topics, fewer if its texts do not hold so many, without document weights."""
     check_fit(topics, seed, len(texts), exactly=False)
     return fit_topics(vectorize(texts, options), topics, seed)
-
-
-def with_coherence(model: TopicModel, counts: Iterable[Cooccurrence]) -> TopicModel:
-    """The model with its coherence over all batches, from what `weigh_shard` counted in each."""
-    return replace(model, coherence=reduce(add, counts).npmi())
 
 
 def update_model(
@@ -163,7 +154,7 @@ def update_model(
             f"The model has {len(model.weights):,} documents, but there are {len(old_texts):,} old texts; "
             "give the texts of all its documents."
         )
-    texts = text_list(old_texts) + text_list(new_texts)
+    texts = [*text_list(old_texts), *text_list(new_texts)]
     batch = texts[max(0, len(old_texts) - settings.get("waiting", 0)) :]
     usable, needed = int(has_text(batch).sum()), DOCUMENTS_PER_TOPIC * topics
     if usable >= needed:

@@ -10,7 +10,8 @@ Bitsets are int64 words, because numba turns a mix of signed and unsigned intege
 kernels allocate nothing, so they go without reference counts (`_nrt`), which would triple a look-up.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit, types
@@ -26,8 +27,16 @@ CONCEPTS, COVERS, PENDING, HASHED = range(4)  # the counters that `descend` resu
 _STEPS = 20_000_000  # word operations, roughly, between returns to Python, which is when Ctrl-C acts
 _MIX = -0x61C8864680B583EB  # 2**64 / golden ratio
 
+F = TypeVar("F", bound=Callable[..., Any])
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
+_instruction: Callable[[Any], Callable[[Any], int]] = intrinsic
 
-@intrinsic
+
+def _kernel(function: F) -> F:
+    return cast(F, njit(**_OPTIONS)(function))
+
+
+@_instruction
 def _lowest(typing_context: Any, word: Any) -> Any:
     """The position of the lowest set bit."""
 
@@ -37,7 +46,7 @@ def _lowest(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-@intrinsic
+@_instruction
 def _count(typing_context: Any, word: Any) -> Any:
     """The number of set bits."""
 
@@ -54,7 +63,7 @@ def _slot(table: Indices, sets: Words, index: int) -> int:
     code = first * _MIX
     for word in range(1, sets.shape[1]):
         code = (code ^ code >> 32 ^ sets[index, word]) * _MIX
-    slot = (code ^ code >> 32) * _MIX >> 32
+    slot: int = (code ^ code >> 32) * _MIX >> 32
     while True:
         slot &= len(table) - 1
         other = table[np.uint64(slot)] - 1
@@ -72,11 +81,11 @@ def _slot(table: Indices, sets: Words, index: int) -> int:
 def _word(stream: Words, start: int, length: int) -> int:
     """Up to 64 of the `length` bits from `start` on."""
     at, shift = np.uint64(start >> 6), start & 63
-    bits = stream[at] >> shift & ~(-2 << 63 - shift) | stream[at + np.uint64(1)] << 1 << 63 - shift
+    bits: int = stream[at] >> shift & ~(-2 << 63 - shift) | stream[at + np.uint64(1)] << 1 << 63 - shift
     return bits if length >= 64 else bits & ~(-1 << length)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@_kernel
 def join(stream: Words, width: int, rows: Words, weights: Words, inverse: Indices, table: Indices) -> int:
     """Cut a stream of bits into rows of `width` and keep each distinct one once.
 
@@ -99,7 +108,7 @@ def join(stream: Words, width: int, rows: Words, weights: Words, inverse: Indice
     return count
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@_kernel
 def descend(
     rows: Words,
     weights: Words,

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
 from topiclattice.analysis.similarity import (
     Matrix,
     Row,
@@ -27,7 +28,6 @@ from topiclattice.analysis.similarity import (
 Aggregation = Callable[..., Any]
 History = list[list[int]]  # per model, the merged index of each of its topics
 
-MATCH_THRESHOLD = 0.7
 STRIP = 1 << 24  # the most similarities that are held at once
 _MEANS = (np.average, np.mean, np.nanmean)
 
@@ -204,7 +204,7 @@ def checked_matrices(matrices: Sequence[Matrix], what: str = "topics") -> list[M
                 f"The {what} of model {number} have {matrix.shape[1]:,} columns, and those of model 1 have "
                 f"{given[0].shape[1]:,}; give all models the same columns."
             )
-        if not np.isfinite(matrix.tocsr().data if sparse.issparse(matrix) else matrix).all():
+        if not np.isfinite(sparse.csr_array(matrix).data if sparse.issparse(matrix) else matrix).all():
             raise TopicLatticeError(f"The {what} of model {number} hold NaN or infinity; give numbers.")
     if not any(matrix.shape[0] for matrix in given):
         raise TopicLatticeError("There are no topics to merge; give at least one model that has some.")

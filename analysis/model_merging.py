@@ -10,20 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from topiclattice.analysis.alignment import SharedDocuments, SharedTerms, shared_documents, shared_terms
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.fitting import coherence, weighed
-from topiclattice.analysis.merging import (
-    MATCH_THRESHOLD,
-    History,
-    Members,
-    checked_matrices,
-    checked_weights,
-    keep_first,
-)
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD, METHODS
+from topiclattice.analysis.merging import History, Members, checked_matrices, checked_weights, keep_first
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.terms import topic_names
 from topiclattice.analysis.tokens import has_text
 from topiclattice.analysis.weights import rounded
-
-METHODS = ("symmetric_mean", "asymmetric_mean", "keep_first")
 
 
 class Bridge(NamedTuple):

@@ -1,5 +1,6 @@
 """The two compiled loops of NMF. Factors are float32 tables whose width is a multiple of `LANES`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ LANES = 32
 
 Table = NDArray[np.float32]
 
+_instructions: Callable[[Any], Callable[..., None]] = intrinsic
 
-@intrinsic
+
+@_instructions
 def _combine(
     _: Any, out: Any, at: Any, values: Any, indices: Any, start: Any, stop: Any, table: Any, column: Any
 ) -> Any:

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from topiclattice.analysis.batches import fit_shard
 from topiclattice.analysis.fitting import derive_weights
-from topiclattice.analysis.merging import MATCH_THRESHOLD, History
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
+from topiclattice.analysis.merging import History
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.model_merging import check_merge, merge_parts
 from topiclattice.analysis.text import DEFAULT_OPTIONS, TextOptions

@@ -31,7 +31,7 @@ def core_levels(levels: Levels, p: int, q: int, highest: int) -> tuple[Levels, L
     def kept_until(table: Levels, least: int, axis: int) -> Levels:
         if not 0 < least <= table.shape[axis]:
             return np.full(table.shape[1 - axis], 0 if least else highest, table.dtype)
-        return np.partition(table, -least, axis=axis).take(-least, axis=axis)
+        return np.asarray(np.partition(table, -least, axis=axis).take(-least, axis=axis))
 
     levels = levels.copy()
     while True:
@@ -103,7 +103,7 @@ class Ranges:
         spans = np.empty((2, len(columns), len(columns)), np.int32)
         spans[0], spans[1] = 1, self._highest
         for a in range(len(columns)):
-            meets = self._levels[:, self._reach(self._topics([a])) > 0].any(axis=1)[columns]
+            meets = np.asarray(self._levels[:, self._reach(self._topics([a])) > 0].any(axis=1))[columns]
             for b in np.flatnonzero(meets[:a]).tolist():
                 spans[:, a, b] = self._span(self._is_rare(self._topics((a, b))))
         return spans

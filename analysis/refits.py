@@ -9,10 +9,9 @@ from scipy.optimize import linear_sum_assignment
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.fitting import Progress, Vectors, check_fit, fit_topics, text_options
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.tfidf import count_terms, read_terms, tfidf
-
-MATCH_THRESHOLD = 0.7  # the cosine similarity above which two topics are the same, as in a merge
 
 
 def topic_recurrence(

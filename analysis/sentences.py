@@ -233,7 +233,8 @@ class Writer:
         missing = f"{self.names(near.missing)} share {self.objects(near.size)}"
         if near.supported:
             missing += f" without {others}"
-        enough = f"{self.least - near.size:,} more" if near.size < (self.least or 0) else "more in the view"
+        lacking = (self.least or 0) - near.size
+        enough = f"{lacking:,} more" if lacking > 0 else "more in the view"
         if not near.size:
             enough = f"{self.least or 'some'}"
         label = "A near miss" if near.size else "A gap"

@@ -25,7 +25,8 @@ CROWDED = 0.04  # with more of a strip left to settle pair by pair, a tighter bo
 def cosine_similarity(first: Matrix, second: Matrix) -> NDArray[np.float64]:
     """Between each row of `first` and each row of `second`, dense or sparse. A row of zeros gives 0."""
     products = _unit(first) @ _unit(second).T
-    return np.minimum(products.toarray() if sparse.issparse(products) else products, 1, dtype=np.float64)
+    dense: NDArray[np.float64] = products.toarray() if sparse.issparse(products) else products
+    return np.minimum(dense, 1, dtype=np.float64)
 
 
 def stack(rows: Sequence[Row | Matrix], dtype: Any = None) -> Matrix:

@@ -134,20 +134,17 @@ def to_record(view: View) -> dict[str, Any]:
 def from_record(record: dict[str, Any]) -> View:
     """The view that `to_record` was given."""
     parameters = record["parameters"]
-    tables = {
+    tables: dict[str, Any] = {
         name: [kind(*row) for row in zip(*(_column(record[name], key) for key in kind._fields), strict=True)]
         for name, kind in _TABLES.items()
     }
-    return View(
-        **record
-        | tables
-        | {
-            "parameters": Parameters(**parameters | {"core": tuple(parameters["core"])}),
-            "intents": [tuple(intent) for intent in record["intents"]],
-            "covers": [tuple(cover) for cover in record["covers"]],
-            "trust": record["trust"] and Trust.from_record(record["trust"]),
-        }
-    )
+    others: dict[str, Any] = {
+        "parameters": Parameters(**parameters | {"core": tuple(parameters["core"])}),
+        "intents": [tuple(intent) for intent in record["intents"]],
+        "covers": [tuple(cover) for cover in record["covers"]],
+        "trust": record["trust"] and Trust.from_record(record["trust"]),
+    }
+    return View(**record | tables | others)
 
 
 _TABLES: dict[str, Any] = {

@@ -16,12 +16,13 @@ from topiclattice.analysis.lattice import TooManyConcepts
 from topiclattice.analysis.reduction import PAPER_CORE, PAPER_SUPPORT, Core
 from topiclattice.analysis.weights import incidence
 
+THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 WHOLE_CORPUS = "(corpus)"
 
 
 def threshold_sweep(
     weights: NDArray[np.float32],
-    thresholds: Iterable[float] = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5),
+    thresholds: Iterable[float] = THRESHOLDS,
     entities: Mapping[str, NDArray[Any]] | None = None,
 ) -> pd.DataFrame:
     """Density and lattice size by threshold, for the whole corpus and for entities given by their rows.

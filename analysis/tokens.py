@@ -72,10 +72,10 @@ def tokenize(texts: Sequence[str]) -> tuple[list[str], list[Block]]:
     return encoded.dictionary.to_pylist(), [block for _, block in parts]
 
 
-def text_list(texts: Iterable[str]) -> list[str]:
+def text_list(texts: Iterable[str]) -> Sequence[str]:
     if isinstance(texts, str):
         raise TopicLatticeError("The texts are one string; pass a list with one string per document.")
-    return list(texts)
+    return texts if isinstance(texts, Sequence) else list(texts)
 
 
 def has_text(texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -83,7 +83,7 @@ def has_text(texts: Iterable[str]) -> NDArray[np.bool_]:
     return np.array([isinstance(text, str) and bool(text) and not text.isspace() for text in texts], bool)
 
 
-def _tokenize(texts: list[str]) -> tuple[pa.Array, Block]:
+def _tokenize(texts: Sequence[str]) -> tuple[pa.Array, Block]:
     try:
         strings = pa.array(texts, pa.large_string(), from_pandas=True).fill_null("")
     except (pa.ArrowException, UnicodeError) as error:

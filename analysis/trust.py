@@ -67,7 +67,8 @@ class Trust:
     def from_record(cls, record: dict[str, Any]) -> "Trust":
         tables = {name: [kind(*row) for row in record[name]] for name, kind in _TABLES.items()}
         surprises = [Surprise(tuple(attributes), *rest) for attributes, *rest in record["surprises"]]
-        return cls(**record | tables | {"surprises": surprises})
+        fields: dict[str, Any] = record | tables | {"surprises": surprises}
+        return cls(**fields)
 
 
 _TABLES: dict[str, Any] = {

@@ -89,7 +89,7 @@ def shares(weights: NDArray[Any], scales: NDArray[np.float64] | float = 1.0) -> 
 
 def rounded(weights: NDArray[Any]) -> NDArray[np.float32]:
     """The weights at the stored precision."""
-    return (np.rint(weights * PRECISION) / PRECISION).astype(np.float32)
+    return np.asarray(np.rint(weights * PRECISION) / PRECISION, np.float32)
 
 
 def choose_threshold(weights: NDArray[np.float32]) -> float:

@@ -5,21 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD, METHODS
 from topiclattice.browser import FIRST_QUERY, browser_address
 from topiclattice.jobs import asking
 from topiclattice.loader.progress import Progress
 from topiclattice.model import Model
-from topiclattice.options import (
-    MATCH_THRESHOLD,
-    METHODS,
-    MODEL,
-    Appending,
-    Columns,
-    Fitting,
-    Reducing,
-    Running,
-    given,
-)
+from topiclattice.options import MODEL, Appending, Columns, Fitting, Reducing, Running, given
 from topiclattice.rows import Rows
 from topiclattice.terminal import TerminalProgress
 from topiclattice.workspace import Workspace
@@ -38,15 +29,19 @@ def connect(
     password: str | None = None,
     database: str | None = None,
     home: str | Path | None = None,
+    scheduler: str | None = None,
+    partitions: str | Path | None = None,
     progress: bool = True,
 ) -> "Database":
     """The Neo4j at `uri` or NEO4J_URI, or else the private one, which starts when it is first needed.
 
     The login defaults to NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE. `home` is the private
     server's folder, in place of TOPICLATTICE_HOME. Progress and notes go to standard error.
+    With the address of a Dask `scheduler`, its workers fit shards and compute the entities' views;
+    they read texts from the folder `partitions`.
     """
     reporter = TerminalProgress() if progress else Progress()
-    return Database(Workspace(uri, (username, password), database, home, reporter))
+    return Database(Workspace(uri, (username, password), database, home, reporter, (scheduler, partitions)))
 
 
 class Database:

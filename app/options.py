@@ -10,9 +10,7 @@ MODEL = "nmf"
 TOPICS = 22
 TOP_TERMS = 10
 MIN_DOCUMENTS = 20
-MATCH_THRESHOLD = 0.7
-METHODS = ("symmetric_mean", "asymmetric_mean", "keep_first")
-UNREDUCED = {"core": (0, 0), "min_support": 0}  # the default for cross tables
+UNREDUCED: dict[str, Any] = {"core": (0, 0), "min_support": 0}  # the default for cross tables
 SWEEPS = ("threshold", "core", "terms", "entities", "topics")
 
 Periods = str | int | Sequence[tuple[int, int]]  # "1987-1999,2000-2008", every N years, ranges, or "auto"

@@ -1,4 +1,4 @@
-"""Which Neo4j a job works on, reached at first use, and where the job reports."""
+"""Which Neo4j and which cluster a job works on, each reached at first use, and where the job reports."""
 
 import os
 import threading
@@ -16,6 +16,7 @@ from topiclattice.loader.progress import Progress
 from topiclattice.loader.server.process import PrivateServer, Running
 
 if TYPE_CHECKING:
+    from topiclattice.cluster import Cluster
     from topiclattice.loader.graph.write import Write
 
 
@@ -27,12 +28,16 @@ class Workspace:
         database: str | None,
         home: str | Path | None,
         progress: Progress,
+        dask: tuple[str | None, str | Path | None] = (None, None),
     ) -> None:
         # A home that is named in the call outranks a server that only the environment names.
         self.uri = uri or (None if home else os.environ.get("NEO4J_URI"))
         self.server = PrivateServer(home)
         self.progress = progress
         self._login, self._database = login, database
+        self.scheduler, self._partitions = dask
+        if self._partitions and not self.scheduler:
+            raise TopicLatticeError("--partitions goes with --scheduler.")
 
     @cached_property
     def connection(self) -> Connection:
@@ -45,6 +50,14 @@ class Workspace:
             password or os.environ.get("NEO4J_PASSWORD"),
             self._database or os.environ.get("NEO4J_DATABASE"),
         )
+
+    @cached_property
+    def cluster(self) -> "Cluster | None":
+        if not self.scheduler:
+            return None
+        from topiclattice.cluster import Cluster
+
+        return Cluster(self.scheduler, self._partitions, self.progress)
 
     def start(self) -> Running:
         return self.server.start(self.progress, browser_pages)
@@ -74,5 +87,6 @@ class Workspace:
             yield write, self.catalog()
 
     def close(self) -> None:
-        if connection := vars(self).pop("connection", None):
-            connection.close()
+        for name in ("connection", "cluster"):
+            if opened := vars(self).pop(name, None):
+                opened.close()

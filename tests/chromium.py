@@ -12,11 +12,14 @@ NAMES = ("chromium", "chromium-browser", "google-chrome")
 
 @contextmanager
 def launched():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on the PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as browser:
-        yield browser
+    with sync_playwright() as playwright:
+        names = [os.environ.get("CHROMIUM", ""), *NAMES, playwright.chromium.executable_path]
+        path = next(filter(None, map(shutil.which, names)), None)
+        if not path:
+            absent = "no Chromium: install one, or run `.venv/bin/playwright install chromium`"
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(absent)
+        with playwright.chromium.launch(executable_path=path) as browser:
+            yield browser
 
 
 @pytest.fixture(scope="module")

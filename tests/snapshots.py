@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 
 PUBLISHED_PARTS = """
 MATCH (c:Corpus) WHERE c.tl_parts IS NOT NULL
-UNWIND c.tl_parts + [(c)-[:HAS_MODEL]->(m) | m.tl_part] + [(c)-[:HAS_MODEL]->()-[:HAS_VIEW]->(v) | v.tl_part] AS part
+UNWIND c.tl_parts + [(c)-[:HAS_MODEL]->(m) | m.tl_part]
+  + [(c)-[:HAS_MODEL]->()-[:HAS_VIEW]->(v) | v.tl_part] AS part
 RETURN part
 """
 
@@ -45,7 +46,8 @@ def concepts_off_their_size(db):
         CALL (c, v, s) {
           CALL (c, s) {
             MATCH (s)-[:HAS_DOCUMENT]->(d) RETURN d
-            UNION ALL WITH * WHERE s:Corpus MATCH (d:Document {corpus: c.name}) WHERE d.tl_part IS NOT NULL RETURN d
+            UNION ALL WITH * WHERE s:Corpus
+            MATCH (d:Document {corpus: c.name}) WHERE d.tl_part IS NOT NULL RETURN d
           }
           WITH d, [(v)-[:HAS_ATTRIBUTE]->(t) | t] AS attributes
           WITH [(d)-[:ABOUT]->(t) WHERE t IN attributes | t] AS topics WHERE size(topics) >= v.p
@@ -53,7 +55,8 @@ def concepts_off_their_size(db):
         }
         MATCH (v)-[:HAS_CONCEPT]->(concept)
         WITH concept, rows, [(concept)-[:HAS_INTENT]->(t) | t] AS intent
-        WITH concept, reduce(n = 0, row IN [r IN rows WHERE all(t IN intent WHERE t IN r[0])] | n + row[1]) AS found
+        WITH concept,
+          reduce(n = 0, row IN [r IN rows WHERE all(t IN intent WHERE t IN r[0])] | n + row[1]) AS found
         RETURN count(*) AS concepts, count(CASE WHEN found <> concept.size THEN 1 END) AS wrong
         """
     )

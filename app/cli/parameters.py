@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topiclattice.options import MATCH_THRESHOLD, METHODS, MIN_DOCUMENTS, TOPICS
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD, METHODS
+from topiclattice.options import MIN_DOCUMENTS, TOPICS
 from topiclattice.view_tables import TABLES
 
 if TYPE_CHECKING:
@@ -36,7 +37,8 @@ def database() -> "Database":
     from topiclattice.database import connect
 
     context = click.get_current_context()
-    return context.with_resource(connect(context.meta.get("uri")))
+    named: dict[str, Any] = {key: context.meta.get(key) for key in ("uri", "scheduler", "partitions")}
+    return context.with_resource(connect(**named))
 
 
 class Numbers(click.ParamType):  # type: ignore[type-arg]
@@ -74,6 +76,21 @@ uri_option = click.option(
     expose_value=False,
     callback=_remember,
     help="Another Neo4j than the private one. Also NEO4J_URI; the password is NEO4J_PASSWORD.",
+)
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    expose_value=False,
+    callback=_remember,
+    help="Do the work on this Dask cluster, such as tcp://HOST:8786.",
+)
+partitions_option = click.option(
+    "--partitions",
+    type=PATH,
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember,
+    help="A folder that the Dask workers share, for their texts. [default: a temporary one]",
 )
 format_option = click.option(
     "--format",
@@ -135,6 +152,8 @@ fitting = together(
     click.option("--merge", type=click.Choice(METHODS), help="How the years or shards are merged."),
     match_option,
     seed_option,
+    scheduler_option,
+    partitions_option,
 )
 analysing = together(
     threshold_option,

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
+from topiclattice.analysis.merge_methods import METHODS
 from topiclattice.cli import parameters as shared
 from topiclattice.cli.output import print_lines
 from topiclattice.cli.parameters import PATH, database
 from topiclattice.cli.view_output import print_view
-from topiclattice.options import METHODS, MODEL
+from topiclattice.options import MODEL
 
 files = click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 new_corpus = click.option("--corpus", metavar="NAME", help="Its name. [default: that of the first file]")
@@ -145,7 +146,7 @@ def merge(models: tuple[str, ...], **options: Any) -> None:
 
 
 @click.command()
-@shared.together(shared.analysing, shared.stored_model)
+@shared.together(shared.analysing, shared.scheduler_option, shared.stored_model)
 def analyze(corpus: str | None, model: str | None, **options: Any) -> None:
     """Store the views of the corpus, the terms and the larger entities.
 

@@ -1,19 +1,21 @@
 """Storing views: all of a model's for `analyze`, or the one that `--store` asks for."""
 
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
+from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.periods import calendar_step
+from topiclattice.analysis.threads import slices
 from topiclattice.analysis.view import View
 from topiclattice.jobs.subject import Subject
-from topiclattice.jobs.views import document_view, term_view
+from topiclattice.jobs.views import document_view, document_views, term_view
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.graph.arrays import read_model, read_topics
 from topiclattice.loader.graph.catalog import StoredEntity, StoredModel
@@ -35,6 +37,9 @@ from topiclattice.options import MIN_DOCUMENTS, TOP_TERMS, Analysing, only
 from topiclattice.workspace import Workspace
 
 Key = tuple[str, int | None]  # a view's kind, and its entity's position or the topic that it zooms in on
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # like `map`
+
+VIEWS_PER_TASK = 50
 
 
 @dataclass(frozen=True)
@@ -47,10 +52,13 @@ class Analysis:
     options: Mapping[str, Any] | None  # of `Analysing`; None for no views but the requested ones
     requests: Mapping[Key, Mapping[str, Any]]  # views that the user stored, with their options
 
+    @cached_property
+    def _first_links(self) -> NDArray[np.intp]:
+        return self.corpus.links[:, 0].searchsorted(np.arange(len(self.corpus.entities) + 1))
+
     def members(self, entity: int) -> NDArray[np.int32]:
         """The rows of the entity's documents that the model has weights for."""
-        low, high = self.corpus.links[:, 0].searchsorted([entity, entity + 1])
-        rows = self.corpus.links[low:high, 1]
+        rows = self.corpus.links[self._first_links[entity] : self._first_links[entity + 1], 1]
         return rows[rows < len(self.model.weights)]
 
     def keys(self) -> list[Key]:
@@ -65,24 +73,30 @@ class Analysis:
         keys += [("entity", entity) for entity in np.flatnonzero(np.bincount(links[:, 0]) >= least).tolist()]
         return list(dict.fromkeys([*keys, *self.requests]))
 
-    def views(self, progress: Progress) -> Iterator[tuple[Key, View]]:
+    def views(self, progress: Progress, mapper: Mapper = map) -> Iterator[tuple[Key, View]]:
         everyone, keys = Subject.of(self.corpus, self.model), self.keys()
         shared = {
             key: value for key, value in (self.options or {}).items() if key in ("periods", "resamples")
         }
+
+        def options(key: Key) -> dict[str, Any]:
+            return {**defaults, **self.requests.get(key, {}), "threshold": self.threshold}
+
         defaults = {**_calendar(everyone.years), **shared}
+        entities = [at for kind, at in keys if kind == "entity" and at is not None]
+        tasks = (
+            [(everyone.select(self.members(at)), options(("entity", at))) for at in entities[run]]
+            for run in slices(len(entities), VIEWS_PER_TASK)
+        )
+        of_entities = chain.from_iterable(mapper(document_views, tasks))
         for count, key in enumerate(keys):
             progress.detail(f"{count:,} of {len(keys):,}")
-            kind, at = key
-            options = {**defaults, **self.requests.get(key, {}), "threshold": self.threshold}
-            if kind in ("terms", "zoom"):
-                yield key, term_view(self.model, options, at)
-            elif at is None:
-                yield key, document_view(everyone, options)
+            if key[0] == "entity":
+                yield key, next(of_entities)
+            elif key[0] == "corpus":
+                yield key, document_view(everyone, options(key))
             else:
-                with warnings.catch_warnings(action="ignore", category=TopicLatticeWarning):
-                    view = document_view(everyone.select(self.members(at)), options)
-                yield key, view
+                yield key, term_view(self.model, options(key), key[1])
 
 
 def _calendar(years: NDArray[np.float64]) -> dict[str, int]:
@@ -98,13 +112,14 @@ def _entry(
 
 
 def stage_analysis(
-    write: Write, analysis: Analysis, corpus: CorpusNodes, model: ModelNodes, progress: Progress
+    workspace: Workspace, write: Write, analysis: Analysis, corpus: CorpusNodes, model: ModelNodes
 ) -> dict[Key, View]:
+    progress, cluster = workspace.progress, workspace.cluster
     views: dict[Key, View] = {}
     names: Sequence[str] = analysis.corpus.entities["name"].tolist()
 
     def entries() -> Iterator[Entry]:
-        for key, view in analysis.views(progress):
+        for key, view in analysis.views(progress, cluster.map if cluster else map):
             views[key] = view
             kind, at = key
             if kind == "entity" and at is not None:
@@ -157,7 +172,7 @@ def analyze(workspace: Workspace, names: tuple[str | None, str | None], options:
             note_recurrence(write, target, read_recurrence(connection, stored))
             withdraw_model(write, stored)
         analysis = Analysis(corpus, model, threshold, options, stored_requests(workspace, stored))
-        views = stage_analysis(write, analysis, nodes, target, workspace.progress)
+        views = stage_analysis(workspace, write, analysis, nodes, target)
     workspace.progress.note(stored_line(views, threshold))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from topiclattice.analysis.batches import update_model
 from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.merge_methods import METHODS
 from topiclattice.jobs import analysing, loading, modelling
 from topiclattice.jobs.modelling import Made, Origin
 from topiclattice.loader.corpus import Corpus
@@ -15,7 +16,7 @@ from topiclattice.loader.graph.lineage import inherit_lineage
 from topiclattice.loader.graph.models import withdraw_model
 from topiclattice.loader.graph.write import Write
 from topiclattice.loader.reading import join_corpora
-from topiclattice.options import METHODS, Columns, only
+from topiclattice.options import Columns, only
 from topiclattice.workspace import Workspace
 
 KEEPING_INDICES = METHODS[1:]
@@ -88,7 +89,7 @@ def _update(
     analysis = analysing.Analysis(
         corpus, made.model, stored.threshold, analysing.stored_options(stored), requests
     )
-    views = analysing.stage_analysis(write, analysis, nodes, staged.nodes, workspace.progress)
+    views = analysing.stage_analysis(workspace, write, analysis, nodes, staged.nodes)
     new = len(made.model.names) - len(model.names)
     return [
         f"Updated model {stored.name!r}: {len(model.names)} topics and {new} new ones, {len(views):,} views."

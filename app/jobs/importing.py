@@ -113,5 +113,5 @@ def load_context(
         staged = modelling.stage_made(write, corpus, nodes, Made(model), name, recipe, 1.0)
         modelling.withdraw_namesake(write, catalog, stored, name)
         analysis = Analysis(corpus, model, 1.0, {}, {("corpus", None): options})
-        stage_analysis(write, analysis, nodes, staged.nodes, workspace.progress)
+        stage_analysis(workspace, write, analysis, nodes, staged.nodes)
     workspace.progress.note(f"Stored context {corpus_name!r}: {count:,} objects, {len(topics):,} attributes.")

@@ -12,6 +12,7 @@ from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.model_merging import merge_models
 from topiclattice.jobs import importing, loading, modelling
 from topiclattice.jobs.modelling import Made, Origin
+from topiclattice.loader.corpora.joining import join_with_rows
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.graph.arrays import read_model
 from topiclattice.loader.graph.catalog import Catalog, StoredModel
@@ -95,8 +96,6 @@ def _find(catalog: Catalog, name: Name, corpus: str | None) -> StoredModel:
 
 def _union(connection: Connection, sources: Sequence[StoredModel]) -> tuple[Corpus, list[NDArray[np.intp]]]:
     """All the sources' documents, each once, and for each source the rows that its own have there."""
-    from topiclattice.loader.corpora.joining import join_with_rows
-
     first, *others = {source.corpus.name: source.corpus for source in sources}.values()
     union = read_corpus(connection, first, text=True)[0]
     rows = {first.name: np.arange(len(union.documents))}

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
 from dataclasses import replace as with_fields
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.text import TextOptions
 from topiclattice.analysis.weights import choose_threshold
@@ -21,8 +23,7 @@ from topiclattice.loader.graph.corpora import CorpusNodes, read_corpus
 from topiclattice.loader.graph.lineage import stage_lineage
 from topiclattice.loader.graph.models import Header, ModelNodes, Span, stage_model, stage_part, withdraw_model
 from topiclattice.loader.graph.write import Write
-from topiclattice.loader.progress import Progress
-from topiclattice.options import MATCH_THRESHOLD, TOPICS
+from topiclattice.options import TOPICS
 from topiclattice.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def span_of(years: "pd.Series[Any]") -> Span:
     return (int(years.min()), int(years.max())) if years.notna().any() else None
 
 
-def fit_recipe(options: Mapping[str, Any]) -> dict[str, Any]:
+def fit_recipe(options: Mapping[str, Any], workspace: Workspace) -> dict[str, Any]:
     """The options of `Fitting` with their defaults, as they are stored."""
     batched = "per" in options or "shards" in options
     if "per" in options and "shards" in options:
@@ -64,6 +65,8 @@ def fit_recipe(options: Mapping[str, Any]) -> dict[str, Any]:
         raise TopicLatticeError(f"--per takes only 'year', not {options['per']!r}.")
     if not batched and options.keys() & {"merge", "match_threshold"}:
         raise TopicLatticeError("A single fit has nothing to merge: add --per year or --shards N.")
+    if not batched and workspace.scheduler:
+        raise TopicLatticeError("A single fit cannot be spread over workers: add --shards N or --per year.")
     if isinstance(words := options.get("stop_words"), str | Path):
         from topiclattice.loader.formats.files import file_at
 
@@ -77,22 +80,24 @@ def text_options(recipe: Mapping[str, Any]) -> TextOptions:
     return TextOptions(**{f.name: recipe[f.name] for f in fields(TextOptions) if f.name in recipe})
 
 
-def fit_corpus(corpus: Corpus, recipe: Mapping[str, Any], progress: Progress) -> Made:
+def fit_corpus(workspace: Workspace, corpus: Corpus, recipe: Mapping[str, Any]) -> Made:
+    progress, cluster, texts = workspace.progress, workspace.cluster, corpus.texts()
     shared = {"seed": recipe["seed"], "options": text_options(recipe), "progress": progress.detail}
-    with progress.step("Fitting"):
+    with progress.step("Fitting"), cluster.partitioned(texts) if cluster else nullcontext() as mapper:
         if "per" not in recipe and "shards" not in recipe:
             from topiclattice.analysis.fitting import fit_model
 
-            return Made(fit_model(corpus.texts(), recipe["topics"], **shared))
+            return Made(fit_model(texts, recipe["topics"], **shared))
         from topiclattice.analysis.batches import fit_batches
 
         fit = fit_batches(
-            corpus.texts(),
+            texts,
             recipe["topics"],
             years=corpus.documents["year"].to_numpy(float, na_value=np.nan) if "per" in recipe else None,
             shards=recipe.get("shards"),
             method=recipe.get("merge"),
             match_threshold=recipe.get("match_threshold", MATCH_THRESHOLD),
+            mapper=mapper,
             **shared,
         )
     origins = [
@@ -118,15 +123,16 @@ def stage_made(
 ) -> Staged:
     model = made.model
     threshold = choose_threshold(model.weights) if threshold is None else threshold
-    span = span_of(corpus.documents["year"].iloc[: len(model.weights)][model.weights.any(axis=1)])
+    span = span_of(corpus.documents["year"].iloc[np.flatnonzero(model.weights.any(axis=1))])
     target = stage_model(write, nodes, model, Header(name, threshold, recipe, span))
     origins = [
         ModelNodes.of(origin.stored) if origin.stored else stage_part(write, target, *origin[:3])
         for origin in made.origins
     ]
     if made.merge:
-        for source, *steps in zip(origins, made.merge.history, made.merge.similarities, strict=True):
-            stage_lineage(write, source, target, *steps)
+        steps = zip(origins, made.merge.history, made.merge.similarities, strict=True)
+        for source, merged, similarities in steps:
+            stage_lineage(write, source, target, merged, similarities)
     return Staged(target, threshold, origins)
 
 
@@ -172,7 +178,7 @@ def fit(
     workspace: Workspace, corpus_name: str | None, name: str, options: Mapping[str, Any], replace: bool
 ) -> str:
     """Fit a stored corpus, and give its name."""
-    recipe, progress = fit_recipe(options), workspace.progress
+    recipe, progress = fit_recipe(options, workspace), workspace.progress
     with workspace.writing() as (write, catalog):
         stored = catalog.corpus(corpus_name)
         if is_stored(catalog, stored, name, recipe, replace):
@@ -180,7 +186,7 @@ def fit(
             return stored.name
         with progress.step("Reading the corpus"):
             corpus, nodes = read_corpus(workspace.connection, stored, text=True)
-        made = fit_corpus(corpus, recipe, progress)
+        made = fit_corpus(workspace, corpus, recipe)
         staged = stage_made(write, corpus, nodes, made, name, recipe)
         withdraw_namesake(write, catalog, stored, name)
     progress.note(*describe(made, name, staged.threshold))

@@ -19,7 +19,7 @@ def run(
     replace: bool,
 ) -> None:
     (corpus_name, name), progress = names, workspace.progress
-    recipe, analysing = modelling.fit_recipe(only(options, Fitting)), only(options, Analysing)
+    recipe, analysing = modelling.fit_recipe(only(options, Fitting), workspace), only(options, Analysing)
     corpus, lines = loading.read_files(sources, only(options, Columns), progress)
     from topiclattice.analysis.fitting import check_fit
     from topiclattice.jobs import reporting
@@ -31,7 +31,7 @@ def run(
     if not server_is_starting:
         workspace.catalog()  # a server that cannot be used is the only thing worth saying
     progress.note(*lines)
-    made = modelling.fit_corpus(corpus, recipe, progress) if server_is_starting else None
+    made = modelling.fit_corpus(workspace, corpus, recipe) if server_is_starting else None
 
     with workspace.writing() as (write, catalog):
         stored = loading.make_room(write, catalog, corpus_name, corpus, replace)
@@ -39,13 +39,13 @@ def run(
         if not known:
             # The server writes the corpus while the model is fitted, and the model while views are made.
             nodes = loading.corpus_nodes(write, stored, corpus_name, corpus)
-            made = made or modelling.fit_corpus(corpus, recipe, progress)
+            made = made or modelling.fit_corpus(workspace, corpus, recipe)
             staged = modelling.stage_made(
                 write, corpus, nodes, made, name, recipe, analysing.get("threshold")
             )
             modelling.withdraw_namesake(write, catalog, stored, name)
             analysis = Analysis(corpus, made.model, staged.threshold, analysing, {})
-            views = stage_analysis(write, analysis, nodes, staged.nodes, progress)
+            views = stage_analysis(workspace, write, analysis, nodes, staged.nodes)
             if report:
                 reporting.write(report, names, analysis, views, progress)
             lines = [*modelling.describe(made, name, staged.threshold), stored_line(views, staged.threshold)]

@@ -79,8 +79,8 @@ class Sweeps:
             rows[label] = members[members < self.model.documents]
         return rows
 
-    def _by_threshold(self, *values: Sequence[float]) -> pd.DataFrame:
-        return sweeps.threshold_sweep(self._everyone.weights, *values, entities=self._rows(self.entities))
+    def _by_threshold(self, values: Sequence[float] = sweeps.THRESHOLDS) -> pd.DataFrame:
+        return sweeps.threshold_sweep(self._everyone.weights, values, self._rows(self.entities))
 
     def _by_core(self, qs: Sequence[int] | None = None) -> pd.DataFrame:
         subjects = {name: self._everyone.select(rows) for name, rows in self._rows(self.entities).items()}

@@ -38,7 +38,7 @@ def shares(workspace: Workspace, model: StoredModel, entity: StoredEntity | None
     frame = pd.DataFrame(
         {
             "year": years.repeat(len(model.topics)),
-            "documents": documents.loc[years].to_numpy().repeat(len(model.topics)),
+            "documents": documents.reindex(years).to_numpy().repeat(len(model.topics)),
             "topic": model.topics * len(years),
             "share": table.ravel(),
         }

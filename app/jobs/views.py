@@ -1,10 +1,12 @@
 """Computing the view of a set of documents, or of a model's terms."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from topiclattice.analysis.analyze import make_view, zoom
 from topiclattice.analysis.context import Context
+from topiclattice.analysis.errors import TopicLatticeWarning
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.periods import Periods, parse_periods
 from topiclattice.analysis.terms import term_context
@@ -31,6 +33,12 @@ def document_view(subject: Subject, options: Mapping[str, Any]) -> View:
     return assess(view, subject.weights, resamples=options["resamples"], seed=options.get("seed", 0))
 
 
+def document_views(subjects: Iterable[tuple[Subject, Mapping[str, Any]]]) -> list[View]:
+    """Many views, each with its options. One that is empty says so itself, and gives no warning."""
+    with warnings.catch_warnings(action="ignore", category=TopicLatticeWarning):
+        return [document_view(subject, options) for subject, options in subjects]
+
+
 def _periods(options: Mapping[str, Any], context: Context, subject: Subject) -> Periods | None:
     periods = options.get("periods")
     if periods == "auto":
@@ -46,7 +54,8 @@ def term_view(model: TopicModel, options: Mapping[str, Any], topic: int | None =
     def context_at(top: int) -> Context:
         return term_context(model, top, options.get("keep_inflections", False))
 
-    top, values = options.get("top", TOP_TERMS), {"core": (1, 1), "min_support": 0} | reducing(options)
+    top = options.get("top", TOP_TERMS)
+    values: dict[str, Any] = {"core": (1, 1), "min_support": 0, **reducing(options)}
     if topic is None:
         view = make_view(context_at(top), noun="terms", **values)
     else:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -28,16 +29,18 @@ class Connection:
         self.uri, self._database = uri, database
         # Every session waits for the writes of the others, also on a cluster's other members.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        self._new_driver = partial(
+            neo4j.GraphDatabase.driver,
+            uri,
+            auth=None if password is None else (username, password),
+            connection_timeout=10,
+            max_transaction_retry_time=5,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
         try:
             _ = urlsplit(uri).port
-            self.driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=None if password is None else (username, password),
-                connection_timeout=10,
-                max_transaction_retry_time=5,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
+            self.driver = self._new_driver()
         except (exceptions.ConfigurationError, ValueError) as error:
             raise TopicLatticeError(
                 f"{uri!r} is not a Neo4j address: --uri looks like bolt://localhost:7687 or neo4j+s://HOST."
@@ -62,7 +65,13 @@ class Connection:
         )
         try:
             with session:
-                yield session
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    # Closing the sockets ends the work on the server; closing the session would wait for it.
+                    interrupted, self.driver = self.driver, self._new_driver()
+                    interrupted.close()
+                    raise
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
             raise TopicLatticeError(self._explain(error)) from error
 
@@ -75,7 +84,7 @@ class Connection:
 
     def read(self, cypher: str, /, **parameters: Any) -> list[Row]:
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
-            return [dict(record.items()) for record in transaction.run(cypher, parameters)]
+            return [dict(record) for record in transaction.run(cypher, parameters)]
 
         with self.session(neo4j.READ_ACCESS) as session:
             return session.execute_read(work)
@@ -85,13 +94,8 @@ class Connection:
     ) -> tuple[list[str], list[Row]]:
         """Run a user's statement once, and return its columns and rows as plain values."""
         with self.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
-            try:
-                result = session.run(neo4j.Query(cypher, timeout=timeout), dict(parameters))
-                return list(result.keys()), [record.data() for record in result]
-            except KeyboardInterrupt:
-                # Closing the socket ends the transaction on the server; closing the session would wait.
-                self.driver.close()
-                raise
+            result = session.run(neo4j.Query(cypher, timeout=timeout), dict(parameters))
+            return list(result.keys()), [record.data() for record in result]
 
     def _explain(self, error: Exception) -> str:
         code = getattr(error, "code", None) or ""

@@ -32,7 +32,7 @@ def fingerprint(corpus: Corpus) -> str:
     digest = hashlib.sha256(np.ascontiguousarray(corpus.links, np.int32).tobytes())
     digest.update(corpus.documents["year"].to_numpy(np.int64, na_value=-(2**40)).tobytes())
     for table in (corpus.documents.drop(columns="year"), corpus.entities):
-        for name in sorted(table):
+        for name in sorted(table.columns):
             if len(table) and table[name].ne("").any():
                 digest.update(name.encode() + table[name].str.len().to_numpy(np.int64).tobytes())
                 for start in range(0, len(table), 5000):
@@ -58,7 +58,7 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
         untitled=[None if title else True for title in titles],
         text=texts,
         doi=_optional(documents, "doi"),
-        year=documents["year"].to_numpy(object, na_value=None).tolist(),
+        year=[None if year is pd.NA else year for year in documents["year"].tolist()],
     )
     names = entities["name"].tolist()
     write.nodes(

@@ -66,7 +66,7 @@ def export_corpus(connection: Connection, corpus: StoredCorpus, path: Path) -> N
     before, partial = _published(connection, corpus), path.with_name(f".{path.name}.partial")
     try:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            pages = []
+            pages: list[str] = []
             for kind, page in _tables(connection, [p for row in before for p in row["own"] + row["parts"]]):
                 archive.writestr(f"{len(pages)}.json", json.dumps(page, separators=(",", ":")))
                 pages.append(kind)

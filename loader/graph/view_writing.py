@@ -116,7 +116,7 @@ def _add_view(tables: _Tables, entry: Entry) -> None:
             "objects": view.objects,
             "total": view.total,
             "width": view.width,
-            "incomplete": list(view.incomplete),
+            "incomplete": [*view.incomplete, *["implication"] * (not view.implications_complete)],
             "top": entry.top,
             "zoom": entry.zoom,
             "resamples": view.trust and view.trust.resamples,

@@ -195,7 +195,8 @@ def writing(connection: Connection, progress: Progress) -> Iterator[Write]:
 
 @contextmanager
 def _locked(connection: Connection, progress: Progress) -> Iterator[neo4j.Transaction]:
-    with connection.session() as session, session.begin_transaction(timeout=0) as lock:
+    with connection.session() as session:
+        lock = session.begin_transaction(timeout=0)  # it ends with the session
         with progress.step("Waiting for another command to finish writing"):
             lock.run("MATCH (g:TopicLattice) SET g.locked = true REMOVE g.locked").consume()
         if _marks(connection):

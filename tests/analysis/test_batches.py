@@ -11,11 +11,7 @@ from themes import texts_on, themes_of
 
 from topiclattice.analysis.batches import (
     fit_batches,
-    fit_shard,
-    merge_parts,
     update_model,
-    weigh_shard,
-    with_coherence,
     year_batches,
 )
 from topiclattice.analysis.errors import TopicLatticeError, TopicLatticeWarning
@@ -66,17 +62,12 @@ def test_shards_recover_the_whole_fit_and_their_steps_can_run_anywhere():
     assert sorted(themes_of(local)) == sorted(themes_of(fit_model(TEXTS, 4)))
     assert np.array_equal(local.coherence, coherence(local, TEXTS))
 
-    shards = [TEXTS[shard::3] for shard in range(3)]
-    merged = shipped(merge_parts([shipped(fit_shard(texts, 4)) for texts in shards])).model
-    results = [shipped(weigh_shard(merged, texts)) for texts in shards]
-    assert np.array_equal(merged.components, local.components)
-    assert all(np.array_equal(weights, local.weights[i::3]) for i, (weights, _) in enumerate(results))
-    assert np.array_equal(
-        with_coherence(merged, [counts for _, counts in results]).coherence, local.coherence
-    )
+    def elsewhere(job, batches):
+        return [shipped(shipped(job)(batch.texts(TEXTS))) for batch in batches]
 
-    mapped = fit_batches(TEXTS, 4, shards=3, mapper=lambda job, items: list(map(shipped(job), items)))
-    assert np.array_equal(mapped.merge.model.weights, local.weights)
+    mapped = fit_batches(TEXTS, 4, shards=3, mapper=elsewhere).merge.model
+    for table in ("components", "weights", "coherence"):
+        assert np.array_equal(getattr(mapped, table), getattr(local, table))
 
 
 @pytest.mark.parametrize(

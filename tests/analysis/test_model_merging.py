@@ -8,7 +8,8 @@ from themes import texts_on, themes_of
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.fitting import derive_weights, fit_model
-from topiclattice.analysis.model_merging import METHODS, Bridge, merge_models
+from topiclattice.analysis.merge_methods import METHODS
+from topiclattice.analysis.model_merging import Bridge, merge_models
 from topiclattice.analysis.terms import term_context, top_terms
 from topiclattice.analysis.weights import scaled_model
 

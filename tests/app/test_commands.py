@@ -157,7 +157,7 @@ def test_a_long_table_says_what_it_leaves_out(command):
         (["terms", "--zoom", "no such topic"], "no topic"),
         (["lineage"], "not merged"),
         (["query", "topcs"], "nearest are topics"),
-        (["query", "entity_lattice"], "needs -p entity"),
+        (["query", "topic_entities"], "needs -p topic"),
         (["query", "entity_lattice", "-p", "entity=Author Rare"], "--store"),
         (["cypher", "CREATE (:Note)"], "--write"),
         (["cypher", "MATCH (n RETURN n"], "Invalid input"),

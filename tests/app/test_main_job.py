@@ -96,7 +96,7 @@ def test_a_new_threshold_replaces_the_incidence_and_the_views_together(db, model
 
 def test_a_view_at_another_threshold_is_shown_but_not_stored(model):
     assert model.view(threshold=0.1).to_dict()["parameters"]["threshold"] == 0.1
-    with pytest.raises(TopicLatticeError, match="analyze --threshold 0.1"):
+    with pytest.raises(TopicLatticeError, match=r"analyze --threshold 0\.1"):
         model.view(threshold=0.1, store=True)
 
 
@@ -133,7 +133,7 @@ def test_entities_are_found_whatever_their_case_and_accents(model):
 
 def test_a_name_of_two_kinds_is_ambiguous(db):
     model = db.run(PAPERS.assign(venue="Author Crown"), topics=6)
-    with pytest.raises(TopicLatticeError, match="ambiguous.*--kind"):
+    with pytest.raises(TopicLatticeError, match=r"ambiguous.*--kind"):
         model.view("author crown")
     assert model.view("author crown", kind="venue").to_dict()["total"] == len(PAPERS)
 

@@ -71,7 +71,8 @@ def test_its_password_is_in_one_file_that_only_the_user_reads(db, command, tmp_p
 def test_a_wrong_password_is_one_line_without_it(db, command, monkeypatch):
     uri = db.workspace.server.running().uri
     monkeypatch.setenv("NEO4J_PASSWORD", "wrong-secret")
-    assert "refused the user or password" in (line := command("list", "--uri", uri).error())
+    line = command("list", "--uri", uri).error()
+    assert "refused the user or password" in line
     line += command("--uri", uri.replace("//", "//neo4j:wrong-secret@"), "list").error()
     assert "wrong-secret" not in line
 

@@ -14,7 +14,8 @@ from topiclattice.loader.graph import schema
 
 PAPERS = papers()
 FOREIGN = """
-CREATE (c:Corpus {name: 'papers'})-[:HAS_MODEL]->(m:Model {name: 'nmf'})-[:HAS_TOPIC]->(t:Topic {index: 0, name: 'x'})
+CREATE (c:Corpus {name: 'papers'})-[:HAS_MODEL]->(m:Model {name: 'nmf'})
+  -[:HAS_TOPIC]->(t:Topic {index: 0, name: 'x'})
 CREATE (e:Entity {corpus: 'papers', kind: 'author', name: 'Author Crown'})
 CREATE (e)-[:HAS_DOCUMENT]->(:Document {corpus: 'papers', id: 'p0', position: 0})-[:ABOUT {weight: 1}]->(t)
 CREATE (:Document {corpus: 'papers', id: 'p0'}), (:Term {text: 'orbit'})-[:DESCRIBES]->(t)
