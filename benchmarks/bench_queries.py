@@ -14,6 +14,7 @@ from typing import Any
 from benchmarks.harness import Row, measure
 from benchmarks.stored import acl
 from topiclattice import Model, TopicLatticeError
+from topiclattice.analysis.names import fold
 from topiclattice.queries import library
 
 LIMIT = 0.1
@@ -28,7 +29,7 @@ with neo4j.GraphDatabase.driver(uri, auth=("neo4j", password)) as driver:
         print(json.dumps(session.run(statement, parameters).data(), default=bytes.hex))
 """
 STORED_VIEW = (
-    "MATCH (:Entity {tl_name: toLower($entity)})<-[:OF]-(v)<-[:HAS_VIEW]-(:Model {name: $model}) "
+    "MATCH (:Entity {tl_name: $entity})<-[:OF]-(v)<-[:HAS_VIEW]-(:Model {name: $model}) "
     "RETURN v.tl_record AS record"
 )
 
@@ -113,7 +114,7 @@ def _command_rows(model: Model, entity: str) -> Iterator[Row]:
             lattice.statement,
             _parameters(model, lattice, {"entity": entity}),
         ),
-        (("view", entity), STORED_VIEW, {"entity": entity, "model": model.name}),
+        (("view", entity), STORED_VIEW, {"entity": fold(entity), "model": model.name}),
     ):
         job = json.dumps([model.workspace.connection.uri, server.password(), statement, parameters])
         peer = measure(partial(output, sys.executable, "-c", SCRIPT, given=job), REPEAT)

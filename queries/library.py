@@ -64,20 +64,39 @@ class Query:
 
     def bind(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Every parameter's value, of its declared type. Text, as a command line gives it, is converted."""
-        known = [parameter.name for parameter in self.parameters]
-        for name in values.keys() - set(known):
-            raise QueryError(f"Query {self.name} has no parameter {name!r}, but {', '.join(known)}.")
-        bound = {}
+        bound = self._with_defaults(values)
         for parameter in self.parameters:
-            value = values.get(parameter.name)
-            if value is None and parameter.required:
+            if parameter.name not in bound:
                 raise QueryError(f"Query {self.name} needs -p {parameter.name}=...: {parameter.meaning}.")
-            try:
-                convert = _TYPES[parameter.type].convert
-                bound[parameter.name] = parameter.default if value is None else convert(value)
-            except (KeyError, TypeError, ValueError):
-                wanted = _TYPES[parameter.type].description
-                raise QueryError(f"{parameter.name} must be {wanted}, not {value!r}.") from None
+        return bound
+
+    def filled(self, values: Mapping[str, Any]) -> str:
+        """The file, for Browser, with these values in place of its examples."""
+        if all(value is None for value in values.values()):
+            return self.text
+        bound = self._with_defaults(values)
+
+        def fill(line: re.Match[str]) -> str:
+            if line[2] not in bound:
+                return line[0]
+            value = _indices(bound[line[2]]) if "TOPIC" in line[3] else bound[line[2]]
+            # JSON's literals are Cypher's too.
+            return f"  {json.dumps(value, ensure_ascii=False)}{line.string[line.end(1) : line.end()]}"
+
+        return _PARAMETER.sub(fill, self.text)
+
+    def _with_defaults(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        known = {parameter.name: parameter for parameter in self.parameters}
+        bound = {name: parameter.default for name, parameter in known.items() if not parameter.required}
+        for name, value in values.items():
+            if name not in known:
+                raise QueryError(f"Query {self.name} has no parameter {name!r}, but {', '.join(known)}.")
+            if value is not None:
+                convert, description = _TYPES[known[name].type]
+                try:
+                    bound[name] = convert(value)
+                except (KeyError, TypeError, ValueError):
+                    raise QueryError(f"{name} must be {description}, not {value!r}.") from None
         return bound
 
     def run(
@@ -111,6 +130,13 @@ def _topics(value: Any) -> list[str | int]:
         items = (item.strip() for item in value.split(","))
         value = json.loads(value) if value.startswith("[") else filter(None, items)
     return [_topic(item) for item in (value if isinstance(value, Iterable) else [value])]
+
+
+def _indices(topics: Any) -> Any:
+    """A command line gives an index as text, which Cypher would take for a name."""
+    if isinstance(topics, list):
+        return [_indices(topic) for topic in topics]
+    return int(topics) if re.fullmatch("[0-9]{1,9}", str(topics)) else topics
 
 
 class _Type(NamedTuple):

@@ -24,8 +24,8 @@ WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names)
 WITH *, 'topiclattice: ' + CASE
   WHEN size(wanted) < 2 THEN 'Give two or more different topics.'
   WHEN top > 30 THEN 'The graph has the top 30 terms of a topic: lower top, or run `terms --top N`.'
-  WHEN NOT EXISTS { (m)-[:HAS_TOPIC]->()<-[:DESCRIBES]-({tl_part: m.tl_part}) } THEN 'This model has no terms.'
-  END AS refusal
+  WHEN NOT EXISTS { (m)-[:HAS_TOPIC]->()<-[:DESCRIBES]-({tl_part: m.tl_part}) }
+    THEN 'This model has no terms.' END AS refusal
 WHERE date(refusal) IS NULL
 MATCH (m)-[:HAS_TOPIC]->(t WHERE t.index IN wanted)<-[r:DESCRIBES]-(term {tl_part: m.tl_part})
 WHERE r.rank <= top AND t.tl_part = m.tl_part

@@ -33,9 +33,7 @@ values_option = click.option(
 @click.command()
 @click.argument("name", required=False)
 @values_option
-@click.option(
-    "--show", is_flag=True, help="Print the query with its parameters, to paste into Neo4j Browser."
-)
+@click.option("--show", is_flag=True, help="Print the query with the given values, for Neo4j Browser.")
 @shared.together(shared.timeout_option, shared.format_option, shared.stored_model)
 def query(
     name: str | None, values: dict[str, Any], show: bool, timeout: float | None, **scope: str | None
@@ -51,7 +49,7 @@ def query(
     if name is None:
         print_rows(asking.questions())
     elif show:
-        click.echo(asking.text(name), nl=False)
+        click.echo(asking.text(name, scope | values), nl=False)
     else:
         print_rows(asking.query(database().workspace, name, scope | values, timeout))
 

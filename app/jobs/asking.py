@@ -33,9 +33,9 @@ def _clear_errors() -> Iterator[None]:
         raise TopicLatticeError(str(error)) from None
 
 
-def text(name: str) -> str:
+def text(name: str, values: Mapping[str, Any]) -> str:
     with _clear_errors():
-        return library.load(name).text
+        return library.load(name).filled(values)
 
 
 def query(workspace: Workspace, name: str, values: Mapping[str, Any], timeout: float | None) -> Rows:

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from topiclattice.analysis.model import TopicModel
+from topiclattice.queries import library
 
 NAMES = ["ore", "it's `x`", "{a: $b}", 'say "hi"', "a, b", "中文 🎓", "=1+1", "tea"]
 THRESHOLD, RESAMPLES = 0.2, 20
@@ -70,7 +71,9 @@ def planted():
         row[random.choice(len(row), 32, replace=False)] = np.arange(32, 0, -1) / 528
     vocabulary = [f"w{i:02}" for i in range(components.shape[1])]
     arrays = components.astype(np.float32), vocabulary, weights.round(4).astype(np.float32)
-    return papers, TopicModel(*arrays, NAMES, [True] * len(NAMES), len(rows), "planted", papers["id"].tolist())
+    return papers, TopicModel(
+        *arrays, NAMES, [True] * len(NAMES), len(rows), "planted", papers["id"].tolist()
+    )
 
 
 @dataclass
@@ -141,6 +144,7 @@ class World:
         self.model.analyze(periods=4, resamples=RESAMPLES)
         self.model.view("Ring", core=(2, 2), min_support=0.05, periods=4, resamples=RESAMPLES, store=True)
         self.model.view("Zoë İ. Ørsted 🎓", core=(1, 1), min_support=0, periods=4, store=True)
+        self.model.view("Triple", kind="author", core=(1, 1), min_support=0.05, periods=4, store=True)
         self.model.terms(zoom=0, store=True)
         db.cypher(INTRUDERS, write=True)
 
@@ -155,7 +159,7 @@ class World:
             if len(rows) >= 20
         }
         self.corpus = self._of_documents(np.arange(len(self.papers)))
-        top = self.arrays.components.T >= np.sort(self.arrays.components)[:, -10]
+        top = np.sort(self.arrays.components)[:, -10] <= self.arrays.components.T
         terms = top[top.any(axis=1)], pd.DataFrame({"title": self.arrays.vocabulary})[top.any(axis=1)]
         self.terms = Expected({"terms": True}, *terms, self.model.terms().data)
         self.zoom = Expected({"zoom": NAMES[0]}, *terms, self.model.terms(zoom=0).data, 0)
@@ -175,6 +179,21 @@ class World:
     def names(topics):
         """A set's names by index, and a sequence's in its order."""
         return [NAMES[topic] for topic in (sorted(topics) if isinstance(topics, set | frozenset) else topics)]
+
+
+@pytest.fixture(scope="session")
+def least():
+    """For each query, values for the parameters that it cannot do without."""
+
+    def values(query, entity):
+        known = {"entity": entity, "topic": 0, "topics": [0], "first": [0], "second": [1], "type": "nominal"}
+        if query.name == "shared_terms":
+            known["topics"] = [0, 1]
+        return {
+            p.name: known[p.name] for p in query.parameters if p.required or p.name in ("entity", "topics")
+        }
+
+    return lambda entity: {name: values(library.load(name), entity) for name in library.names()}
 
 
 @pytest.fixture(scope="module")

@@ -61,7 +61,9 @@ def test_combinations_by_year(world):
 def test_shared_terms(world):
     ranks = (-world.arrays.components).argsort(kind="stable").argsort() + 1
     for topics, top in (([0, 1], 10), ([2, 4, 7], 30)):
-        shared = sorted(np.flatnonzero(ranks[topics].max(axis=0) <= top), key=lambda j: ranks[topics, j].max())
+        shared = sorted(
+            np.flatnonzero(ranks[topics].max(axis=0) <= top), key=lambda j: ranks[topics, j].max()
+        )
         assert shared
         assert world.ask("shared_terms", topics=world.names(topics), top=top) == [
             (
@@ -129,14 +131,18 @@ def test_concept_neighbours(world):
             places = {upper: "above" for lower, upper in view.covers if lower == own}
             places |= {lower: "below" for lower, upper in view.covers if upper == own} | {own: "itself"}
             assert [row[:4] for row in world.ask("concept_neighbours", view, topics=topics)] == [
-                (places[k], view.number[k], world.names(k), view.sizes[k]) for k in view.intents if k in places
+                (places[k], view.number[k], world.names(k), view.sizes[k])
+                for k in view.intents
+                if k in places
             ]
 
 
 def test_meet_and_join(world):
     rare = 0
     for view in (world.entities["Triple", "author"], world.corpus, world.terms):
-        for a, b in combinations([*view.intents[1:5], view.intents[-1]], 2):
+        apart = [(a, b) for a, b in combinations(view.intents, 2) if view.concept(a | b) is None]
+        seldom = [(a, b) for a, b in apart if naive_fca.size(view.table, a | b)]
+        for a, b in [*combinations([*view.intents[1:4], view.intents[-1]], 2), *apart[:2], *seldom[:2]]:
             meet = view.concept(a | b)
             expected = [
                 (role, view.number[k], world.names(k), view.sizes[k], None)

@@ -61,7 +61,9 @@ def test_motif_entities(world):
         having = {
             key
             for key, view in world.entities.items()
-            if any(m.type == kind and sorted(m.attributes) == [*topics] for m in naive_motifs(view.rows, "all"))
+            if any(
+                m.type == kind and sorted(m.attributes) == [*topics] for m in naive_motifs(view.rows, "all")
+            )
         }
         assert having and {row[:2] for row in found} == having
         assert all(set(world.names(topics)) <= set(row[2]) for row in found)
@@ -213,7 +215,8 @@ def test_an_incomplete_search_is_marked_even_where_it_found_nothing(world, query
 
 
 @pytest.mark.parametrize(
-    ("file", "length", "count"), [("ssh21/terms_from_figure13", 7, 12), ("contexts/seasoningplanner_de", 5, None)]
+    ("file", "length", "count"),
+    [("ssh21/terms_from_figure13", 7, 12), ("contexts/seasoningplanner_de", 5, None)],
 )
 def test_live_and_stored_crowns_agree(world, data, file, length, count):
     model = world.db.load_context(data / f"{file}.cxt")
