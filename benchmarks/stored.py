@@ -1,11 +1,17 @@
-"""A private Neo4j for the benchmarks, and the ACL corpus stored in it."""
+"""A private Neo4j for the benchmarks, the ACL corpus stored in it, and commands run on it."""
 
 import os
+import subprocess
+import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from benchmarks.harness import DATA
+import psutil
+
+from benchmarks.harness import DATA, Timing
 from topiclattice import Database, Model, connect
 
 ACL = DATA / "acl.csv.gz"
@@ -28,3 +34,26 @@ def acl() -> Iterator[Model]:
     with connect(home=home, progress=False) if home else scratch() as database:
         stored = any(row["corpus"] == "acl" for row in database.list())
         yield database.model("nmf", "acl") if stored else database.run(ACL, "acl")
+
+
+def command(database: Database, *words: object, cwd: Path | None = None, **environment: str) -> Timing:
+    """`topiclattice` as a whole process, with its peak memory and what it printed."""
+    environment |= {"TOPICLATTICE_HOME": str(database.workspace.server.folder.parent), "NEO4J_URI": ""}
+    with tempfile.TemporaryFile("w+") as output:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(
+            [sys.executable, "-m", "topiclattice", *map(str, words)],
+            env=os.environ | environment,
+            cwd=cwd,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        # Sampled, since the system's own peak counts this process's memory from before the fork.
+        while process.poll() is None:
+            time.sleep(0.005)
+            peak = max(peak, process.memory_info().rss)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        printed = output.read()
+    assert process.returncode == 0, printed
+    return Timing(seconds, peak / 1e6, printed)

@@ -29,6 +29,8 @@ def print_view(view: Mapping[str, Any]) -> None:
     left_out = ", ".join(
         f"{count:,} {why.replace('_', ' ')}" for why, count in view["left_out"].items() if count
     )
+    if view["noun"] != "objects":
+        left_out = left_out.replace("objects", view["noun"]).replace("attributes", "topics")
     width = "" if view["width"] is None else f", width {view['width']}"
     print_lines(
         f"{view['subject']}: {len(view['concepts']):,} concepts{width}, over {view['objects']:,} of "

@@ -115,12 +115,25 @@ def stage_analysis(
     workspace: Workspace, write: Write, analysis: Analysis, corpus: CorpusNodes, model: ModelNodes
 ) -> dict[Key, View]:
     progress, cluster = workspace.progress, workspace.cluster
-    views: dict[Key, View] = {}
+    with progress.step("Computing views"):
+        views = analysis.views(progress, cluster.map if cluster else map)
+        return stage_computed(write, analysis, views, corpus, model)
+
+
+def stage_computed(
+    write: Write,
+    analysis: Analysis,
+    views: Iterable[tuple[Key, View]],
+    corpus: CorpusNodes,
+    model: ModelNodes,
+) -> dict[Key, View]:
+    """Stage views as they come, and give them all."""
+    staged: dict[Key, View] = {}
     names: Sequence[str] = analysis.corpus.entities["name"].tolist()
 
     def entries() -> Iterator[Entry]:
-        for key, view in analysis.views(progress, cluster.map if cluster else map):
-            views[key] = view
+        for key, view in views:
+            staged[key] = view
             kind, at = key
             if kind == "entity" and at is not None:
                 name, subject = names[at], (corpus.entities, at)
@@ -128,12 +141,11 @@ def stage_analysis(
                 name, subject = kind, (corpus.corpus if kind == "corpus" else model.model, 0)
             yield _entry(key, name, view, subject, analysis.requests.get(key))
 
-    with progress.step("Computing views"):
-        stage_views(write, model, entries())
+    stage_views(write, model, entries())
     if analysis.options is not None:
         years = analysis.corpus.documents["year"].to_numpy(float, na_value=np.nan)
         note_analysis(write, model, {**analysis.options, "calendar": _calendar(years)})
-    return views
+    return staged
 
 
 def stored_line(views: Mapping[Key, View], threshold: float) -> str:
