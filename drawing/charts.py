@@ -1,4 +1,7 @@
-"""The usual views of a topic model: similarity, a map, topics by year, sweeps and merge lineage."""
+"""The usual views of a topic model: similarity, a map, topics by year, sweeps and merge lineage.
+
+A `..._spec` is a chart as Vega-Lite, which the report's page renders by itself.
+"""
 
 import textwrap
 from collections import Counter
@@ -12,19 +15,22 @@ from numpy.typing import ArrayLike, NDArray
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.drawing import vega
 from topiclattice.drawing.picture import Picture
-from topiclattice.drawing.topic_space import places, seriation, similarities
+from topiclattice.drawing.topic_space import links, places, seriation, similarities
 from topiclattice.drawing.vega import Spec, labels, named, quantity, render, row_height
 
 MOST_DESCRIBED = 2000  # cells that carry their own value as text; more would only swell the file
 MOST_YEARS = 100  # columns; a longer history is shown in steps of several years
-MAP_CELL, MAP_RADIUS = (116, 88), 19
+MAP_CELL, MAP_RADIUS = (124, 100), 21
+MAP_KEY = "A line joins each topic to the one most like it."
+ROUND = np.outer(10.0 ** np.arange(-5, 1), [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel().round(6)
 
 # The column that a sweep varies: its title, the column that tells its lines apart, and its measures.
 _SWEEPS = {
     "threshold": ("Threshold", "subject", ["density", "concepts"]),
-    "q": ("q, least objects of an attribute", "p", ["objects", "attributes", "concepts"]),
+    "q": ("q: least documents of a topic", "p", ["objects", "attributes", "concepts"]),
     "top": ("Top terms of each topic", None, ["terms", "shared_terms", "concepts"]),
 }
+_MEASURES = {"objects": "Documents in the core", "attributes": "Topics in the core"}
 
 
 def _heatmap(values: NDArray[Any], x: Spec, size: tuple[float, int], title: str, number: str) -> Spec:
@@ -33,13 +39,14 @@ def _heatmap(values: NDArray[Any], x: Spec, size: tuple[float, int], title: str,
     # Shades go by the square, since most values are small and a few are large.
     most = float(np.quantile(known, 0.995)) if known.any() else 1.0
     steps = (np.arange(1, len(vega.SHADES)) / len(vega.SHADES)) ** 1.6 * (most or float(known.max()))
+    bounds = np.unique(ROUND[np.abs(steps[:, None] - ROUND).argmin(axis=1)]).tolist()
     cells = [
         {"row": row, "column": column, "value": round(float(values[row, column]), 5)}
         for row, column in np.argwhere(~np.isnan(values)).tolist()
     ]
     described = len(cells) <= MOST_DESCRIBED
     text = f"rows[datum.row] + ' · ' + columns[datum.column] + ': ' + format(datum.value, '{number}')"
-    scale = {"type": "threshold", "domain": sorted({float(f"{s:.2g}") for s in steps}), "range": vega.SHADES}
+    scale = {"type": "threshold", "domain": bounds, "range": vega.SHADES[: len(bounds) + 1]}
     legend = {"format": number, "gradientLength": 170, "gradientThickness": 12}
     return {
         "data": {"values": cells},
@@ -58,6 +65,10 @@ def _heatmap(values: NDArray[Any], x: Spec, size: tuple[float, int], title: str,
 
 def similarity_heatmap(components: NDArray[np.floating], names: Sequence[str]) -> Picture:
     """The cosine of each two topics' term weights, with similar topics next to each other."""
+    return render(similarity_spec(components, names))
+
+
+def similarity_spec(components: NDArray[np.floating], names: Sequence[str]) -> Spec:
     vega.check_topics(names)
     similarity = similarities(components)
     order, step = seriation(similarity), row_height(len(names))
@@ -65,11 +76,26 @@ def similarity_heatmap(components: NDArray[np.floating], names: Sequence[str]) -
     x = named("column", "columns", len(names), labelAngle=-50)
     ordered = [names[topic] for topic in order]
     spec = _heatmap(similarity[np.ix_(order, order)], x, (step, step), "Cosine", ".2~r")
-    return render(spec | {"params": labels(rows=ordered, columns=ordered)})
+    return spec | {"params": labels(rows=ordered, columns=ordered)}
 
 
-def topics_by_year(years: ArrayLike, shares: ArrayLike, names: Sequence[str], title: str = "") -> Picture:
-    """Each topic's share of each year, as `topic_shares` gives them. Topics that came early are on top."""
+def topics_by_year(
+    years: ArrayLike,
+    shares: ArrayLike,
+    names: Sequence[str],
+    title: str = "",
+    documents: ArrayLike | None = None,
+) -> Picture:
+    """Each topic's share of each year, as `topic_shares` gives them. Topics that came early are on top.
+
+    Bars of each year's `documents` tell which shares rest on few.
+    """
+    return render(years_spec(years, shares, names, documents), title)
+
+
+def years_spec(
+    years: ArrayLike, shares: ArrayLike, names: Sequence[str], documents: ArrayLike | None = None
+) -> Spec:
     vega.check_topics(names)
     dates, table = np.asarray(years, np.int64), np.asarray(shares, np.float64)
     if not table.any():
@@ -86,32 +112,63 @@ def topics_by_year(years: ArrayLike, shares: ArrayLike, names: Sequence[str], ti
     x["axis"]["title"] = None if step == 1 else f"Means of {step} years"
     spec = _heatmap(means[order], x, (width, row_height(len(order))), "Share", ".1~%")
     rows, columns = [names[topic] for topic in order], [str(start * step) for start in starts]
-    return render(spec | {"params": labels(rows=rows, columns=columns)}, title)
+    if documents is not None:
+        counts = np.bincount(dates // step - starts[0], np.asarray(documents))
+        spec = {"vconcat": [_document_bars(counts, x, spec["width"]), spec], "spacing": 6}
+    return spec | {"params": labels(rows=rows, columns=columns)}
+
+
+def _document_bars(counts: NDArray[Any], x: Spec, width: float) -> Spec:
+    title = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle"}
+    y = quantity("count", "Documents", axis=title | {"tickCount": 2, "tickMinStep": 1, "format": ",d"})
+    return {
+        "data": {"values": [{"column": at, "count": count} for at, count in enumerate(counts.tolist())]},
+        "transform": [
+            {"filter": "datum.count"},
+            {"calculate": "columns[datum.column] + ': ' + format(datum.count, ',d')", "as": "text"},
+        ],
+        "width": width,
+        "height": 48,
+        "mark": {"type": "bar", "color": "#8d99a8", "stroke": "#8d99a8", "width": {"band": 0.75}},
+        "encoding": {"x": x | {"axis": None}, "y": y, "description": {"field": "text"}},
+    }
 
 
 def topic_map(components: NDArray[np.floating], names: Sequence[str], sizes: ArrayLike) -> Picture:
     """Similar topics near each other, each joined to the one most like it. Areas follow `sizes`."""
+    return render(map_spec(components, names, sizes))
+
+
+def map_spec(components: NDArray[np.floating], names: Sequence[str], sizes: ArrayLike) -> Spec:
     vega.check_topics(names)
     similarity, counts = similarities(components), np.asarray(sizes, np.float64)
     points = places(similarity, *MAP_CELL) + np.array([MAP_CELL[0] / 2, MAP_RADIUS])
     shares = counts / counts.max() if counts.any() else np.full(len(names), 0.3)
     radii = np.maximum(MAP_RADIUS * np.sqrt(shares), 3)
     topics = [
-        {"x": x, "y": y, "area": 4 * r * r, "below": y + r + 4, "lines": _lines(name), "text": text}
+        {
+            "x": x,
+            "y": y,
+            "area": 4 * r * r,
+            "text": vega.printable(f"{name}: {count:,.10g}" if count else name),
+        }
+        | _label(name, x, y + r + 3)
         for (x, y), r, name, count in zip(points.tolist(), radii.tolist(), names, counts, strict=True)
-        for text in [vega.printable(f"{name}: {count:,.10g}" if counts.any() else name)]
     ]
-    np.fill_diagonal(similarity, 0)
-    pairs = {(min(a, b), max(a, b)) for a, b in enumerate(similarity.argmax(axis=1)) if similarity[a, b] > 0}
-    links = [dict(zip(("x", "y", "x2", "y2"), points[[a, b]].ravel(), strict=True)) for a, b in sorted(pairs)]
-    x, y, below = (quantity(field, None, scale=None, axis=None) for field in ("x", "y", "below"))
+    pairs = np.argwhere(np.triu(links(similarity)))
+    lines = [dict(zip(("x", "y", "x2", "y2"), points[pair].ravel(), strict=True)) for pair in pairs]
+    x, y, left, top = (quantity(field, None, scale=None, axis=None) for field in ("x", "y", "left", "top"))
     ends = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
     label = {"type": "text", "baseline": "top", "fontSize": 12, "limit": MAP_CELL[0] - 8, "aria": False}
     layers: list[Spec] = [
         {
-            "data": {"values": links},
+            "data": {"values": lines},
             "mark": {"type": "rule", "color": "#b4bfcc", "strokeWidth": 1.5, "aria": False},
             "encoding": {"x": x, "y": y, **ends},
+        },
+        {
+            "mark": {"type": "rect", "color": "#ffffff", "aria": False},
+            "encoding": {"x": left, "y": top, "x2": {"field": "right"}, "y2": {"field": "bottom"}},
         },
         {
             "name": "topics",
@@ -121,16 +178,21 @@ def topic_map(components: NDArray[np.floating], names: Sequence[str], sizes: Arr
         },
         {
             "mark": label | {"color": vega.INK, "lineHeight": 13},
-            "encoding": {"x": x, "y": below, "text": {"field": "lines"}},
+            "encoding": {"x": x, "y": top, "text": {"field": "lines"}},
         },
     ]
     width, height = (points.max(axis=0) + np.array([MAP_CELL[0] / 2, MAP_CELL[1] - MAP_RADIUS])).tolist()
-    return render({"data": {"values": topics}, "layer": layers, "width": width, "height": height})
+    key = MAP_KEY + " Areas follow the number of documents." * bool(counts.any())
+    caption = {"text": key, "orient": "bottom", "color": vega.MUTED, "fontSize": 12, "fontWeight": "normal"}
+    return {"data": {"values": topics}, "layer": layers, "width": width, "height": height, "title": caption}
 
 
-def _lines(name: str) -> list[str]:
+def _label(name: str, middle: float, top: float) -> Spec:
+    """A name's lines, and the white plate that keeps links from striking through them."""
     joined = vega.printable(name).replace(" / ", "\N{NO-BREAK SPACE}/ ")
-    return textwrap.wrap(joined, 18, max_lines=3, placeholder="…", break_on_hyphens=False)
+    lines = textwrap.wrap(joined, 18, max_lines=3, placeholder="…", break_on_hyphens=False) or [""]
+    half, bottom = 3 * max(map(len, lines)), top + 13 * len(lines) + 1
+    return {"lines": lines, "left": middle - half, "right": middle + half, "top": top, "bottom": bottom}
 
 
 def sweep_plot(frame: pd.DataFrame | Mapping[int, ArrayLike], title: str = "") -> Picture:
@@ -139,19 +201,28 @@ def sweep_plot(frame: pd.DataFrame | Mapping[int, ArrayLike], title: str = "") -
     Coherence may also come as a table with the columns `topics` and `coherence`.
     """
     if not isinstance(frame, pd.DataFrame):
-        rows = [(count, float(value)) for count, values in frame.items() for value in np.ravel(values)]
-        frame = pd.DataFrame(rows, columns=["topics", "coherence"])
+        pairs = [(count, float(value)) for count, values in frame.items() for value in np.ravel(values)]
+        frame = pd.DataFrame(pairs, columns=["topics", "coherence"])
     varied = next((column for column in (*_SWEEPS, "coherence", "view_concepts") if column in frame), None)
     if varied is None or frame.empty:
         raise TopicLatticeError("There is no sweep to plot in this table; pass a sweep's own, with its rows.")
     if "subject" in frame:
         frame = frame.assign(subject=frame["subject"].map(vega.printable))
+    if varied == "q" and "subject" in frame:  # the lines are those of p, so each subject needs its own row
+        rows = [
+            _sweep_row(part, varied) | {"title": name} for name, part in frame.groupby("subject", sort=False)
+        ]
+        return render({"vconcat": rows, "spacing": 24}, title)
+    return render(_sweep_row(frame, varied), title)
+
+
+def _sweep_row(frame: pd.DataFrame, varied: str) -> Spec:
     if varied in _SWEEPS:
         panels = [_sweep_panel(frame, varied, m) for m in _SWEEPS[varied][2] if m in frame]
     else:
-        panels = [_coherence_panel() if varied == "coherence" else _entity_panel(len(frame))]
+        panels = [_coherence_panel(frame) if varied == "coherence" else _entity_panel(len(frame))]
     values = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return render({"data": {"values": values}, "hconcat": panels, "spacing": 30}, title)
+    return {"data": {"values": values}, "hconcat": panels, "spacing": 30}
 
 
 def _sweep_panel(frame: pd.DataFrame, varied: str, measure: str) -> Spec:
@@ -159,20 +230,26 @@ def _sweep_panel(frame: pd.DataFrame, varied: str, measure: str) -> Spec:
     ticks = {"values": sorted(set(frame[varied].tolist())), "grid": False, "labelOverlap": "greedy"}
     spread = {"type": "symlog" if varied == "q" else "linear", "zero": False, "nice": False, "padding": 10}
     positive = frame[measure].dropna().loc[lambda values: values > 0]
-    y = quantity(measure, measure.replace("_", " ").capitalize(), axis={"tickCount": 6})
+    name = _MEASURES.get(measure, measure.replace("_", " ").capitalize())
+    y = quantity(measure, name, axis={"tickCount": 6} | ({} if measure == "density" else {"tickMinStep": 1}))
     if len(positive) and positive.max() > 50 * positive.min() >= 50:
         powers = [0, *(10**e for e in range(int(np.log10(positive.max())) + 2))]
         y |= {"scale": {"type": "symlog"}, "axis": {"values": powers}, "title": f"{y['title']} (log scale)"}
     encoding = {"x": quantity(varied, title, axis=ticks, scale=spread), "y": y}
+    layers: list[Spec] = [
+        {"mark": {"type": "line", "color": vega.BLUE}},
+        {"mark": {"type": "point", "color": vega.BLUE, "filled": True, "opacity": 1, "size": 50}},
+    ]
     if series:
         key = {"field": series, "type": "nominal", "sort": None, "title": "p" if series == "p" else None}
-        encoding |= {"color": key | {"scale": {"range": vega.SERIES}}, "shape": key}
-    mark = {"type": "line", "color": vega.BLUE, "point": {"size": 50, "color": vega.BLUE}}
-    return {"width": 270, "height": 220, "mark": mark, "encoding": encoding}
+        encoding["color"] = key | {"scale": {"range": vega.SERIES}}
+        layers[1]["encoding"] = {"shape": key}
+    return {"width": 270, "height": 220, "layer": layers, "encoding": encoding}
 
 
-def _coherence_panel() -> Spec:
-    x = quantity("topics", "Topics", scale={"zero": False, "padding": 16}, axis={"tickMinStep": 1})
+def _coherence_panel(frame: pd.DataFrame) -> Spec:
+    ticks = {"values": sorted(set(frame["topics"].tolist())), "format": "d", "grid": False}
+    x = quantity("topics", "Topics", scale={"zero": False, "nice": False, "padding": 24}, axis=ticks)
     y = quantity("coherence", "Coherence (NPMI): each topic, and the mean", scale={"zero": False})
     each = {"mark": {"type": "circle", "color": vega.MUTED, "opacity": 0.3}, "encoding": {"x": x, "y": y}}
     line = {"type": "line", "color": vega.VERMILION, "point": {"size": 60, "color": vega.VERMILION}}
@@ -181,20 +258,23 @@ def _coherence_panel() -> Spec:
 
 
 def _entity_panel(count: int) -> Spec:
-    stages = ["concepts", "core_concepts", "view_concepts"]
-    legend = {"labelExpr": "{concepts: 'All', core_concepts: 'Core', view_concepts: 'View'}[datum.value]"}
-    key = {"field": "key", "type": "nominal", "title": None, "legend": legend}
+    stages = {"concepts": "In all", "core_concepts": "In the core", "view_concepts": "In its iceberg"}
+    key = {"field": "key", "type": "nominal", "title": None, "sort": list(stages)}
+    legend = {"labelExpr": f"{stages}[datum.value]"}
+    figure = {"type": "text", "align": "left", "dx": 4, "fontSize": 10, "color": vega.INK}
     return {
         "width": 420,
-        "height": row_height(count) * count,
-        "transform": [{"fold": stages}],
-        "mark": {"type": "point", "filled": True, "size": 70},
+        "height": 46 * count,
+        "transform": [{"fold": list(stages)}],
         "encoding": {
-            "x": quantity("value", "Concepts", scale={"type": "sqrt"}),
-            "y": {"field": "subject", "sort": None, "title": None, "axis": {"grid": True}},
-            "color": key | {"scale": {"range": vega.SERIES}},
-            "shape": key,
+            "x": quantity("value", "Concepts", axis={"tickCount": 6, "tickMinStep": 1}),
+            "y": {"field": "subject", "sort": None, "title": None},
+            "yOffset": key,
         },
+        "layer": [
+            {"mark": "bar", "encoding": {"color": key | {"scale": {"range": vega.SERIES}, "legend": legend}}},
+            {"mark": figure, "encoding": {"text": {"field": "value", "format": ",d"}}},
+        ],
     }
 
 
@@ -205,6 +285,10 @@ def lineage_plot(
 
     A number marks where several topics of one batch went into the same merged topic.
     """
+    return render(lineage_spec(batches, history, names), title)
+
+
+def lineage_spec(batches: Sequence[str], history: Sequence[Sequence[int]], names: Sequence[str]) -> Spec:
     vega.check_topics(names)
     found = Counter((int(topic), batch) for batch, targets in enumerate(history) for topic in targets)
     if not found:
@@ -238,7 +322,7 @@ def lineage_plot(
             "encoding": {"text": {"field": "count"}},
         },
     ]
-    spec = {
+    return {
         "params": labels(rows=[names[topic] for topic in order], batches=batches),
         "data": {"values": dots},
         "width": width * len(batches),
@@ -246,4 +330,3 @@ def lineage_plot(
         "encoding": {"x": x, "y": named("row", "rows", len(order))},
         "layer": [layer | {"mark": layer["mark"] | {"aria": False}} for layer in layers],
     }
-    return render(spec, title)

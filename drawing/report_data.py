@@ -21,6 +21,7 @@ TITLES_IN_A_BLOCK = 2048
 ENTITIES_IN_A_BLOCK = 32
 LONGEST_TITLE = 400  # characters
 EXAMPLES = 8  # documents of a topic
+CANDIDATES = 200  # of its heaviest documents, among which the examples are chosen
 LEADERS = 8  # entities of a topic, of each kind
 
 
@@ -55,6 +56,8 @@ class ReportData:
     term_view: View | None = None
     entities: Sequence[ReportEntity] = ()
     lineage: Lineage | None = None
+    recurrence: Sequence[float | None] = ()  # of each topic in refits, where that was stored
+    warning: str = ""  # shown on every page
 
 
 def blocks(data: ReportData) -> Iterator[tuple[str, Any]]:
@@ -92,10 +95,20 @@ def _cut(title: str) -> str:
 def _examples(
     data: ReportData, rows: NDArray[np.intp], topics: NDArray[np.intp], position: NDArray[np.intp]
 ) -> list[list[int]]:
-    """Each topic's heaviest documents, the newest first among equals."""
+    """Of each topic's heaviest documents, those whose titles show most of its terms.
+
+    Weight alone would lead with texts that have a single known word, such as those in another language.
+    """
     ranked = np.lexsort((position[rows], -data.model.weights[rows, topics], topics))
     ends = topics[ranked].searchsorted(np.arange(1, len(data.model.names)))
-    return [position[rows[part[:EXAMPLES]]].tolist() for part in np.split(ranked, ends)]
+    examples = []
+    for topic, part in enumerate(np.split(ranked, ends)):
+        candidates, terms = rows[part[:CANDIDATES]], data.terms[topic] if data.terms else ()
+        titles = [data.titles[row].lower() for row in candidates.tolist()]
+        shown = np.array([sum(weight for term, weight in terms if term in title) for title in titles])
+        best = (-shown * data.model.weights[candidates, topic]).argsort(kind="stable")[:EXAMPLES]
+        examples.append(position[candidates[best]].tolist())
+    return examples
 
 
 def _index(data: ReportData, examples: list[list[int]]) -> dict[str, Any]:
@@ -117,6 +130,7 @@ def _index(data: ReportData, examples: list[list[int]]) -> dict[str, Any]:
         "corpus": data.corpus_name,
         "model": data.model_name,
         "threshold": data.threshold,
+        "warning": data.warning,
         "noun": data.corpus_view.noun if data.corpus_view else "documents",
         "documents": len(data.ids),
         "span": [int(dated.min()), int(dated.max())] if len(dated) else None,
@@ -126,6 +140,7 @@ def _index(data: ReportData, examples: list[list[int]]) -> dict[str, Any]:
                 "name": name,
                 "size": sizes[at],
                 "coherence": None if np.isnan(coherence[at]) else float(coherence[at]),
+                "recurrence": data.recurrence[at] if data.recurrence else None,
                 "terms": data.terms[at] if data.terms else [],
                 "examples": examples[at],
                 "leaders": [

@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist, squareform
 
 from topiclattice.analysis.errors import TopicLatticeError
 
-CELLS_PER_TOPIC = 1.9
+CELLS_PER_TOPIC = 1.7
+ANCHOR = 0.15  # how much a topic's place in the plane counts, against the length of one of its links
 
 
 def similarities(components: NDArray[np.floating]) -> NDArray[np.float64]:
@@ -31,6 +32,13 @@ def seriation(similarity: NDArray[np.float64]) -> list[int]:
     return [int(leaf) for leaf in hierarchy.leaves_list(tree)]
 
 
+def links(similarity: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The symmetric matrix that joins each topic to the one most like it, if they have a term in common."""
+    others = similarity - np.eye(len(similarity))
+    nearest: NDArray[np.bool_] = np.eye(len(others), dtype=bool)[others.argmax(axis=1)] & (others > 0)
+    return nearest | nearest.T
+
+
 def _plane(similarity: NDArray[np.float64]) -> NDArray[np.float64]:
     """Isomap on ranks. Topics are nearly orthogonal, so their plain distances are all about equal."""
     ranks = (-similarity).argsort(axis=1, kind="stable").argsort(axis=1)
@@ -41,6 +49,27 @@ def _plane(similarity: NDArray[np.float64]) -> NDArray[np.float64]:
     return points
 
 
+def _shorten(
+    cells: NDArray[np.intp],
+    joined: NDArray[np.bool_],
+    apart: NDArray[np.float64],
+    misfit: NDArray[np.float64],
+) -> None:
+    """Moves topics to other cells, or swaps them, while that lowers the links' lengths plus the misfit."""
+    costs = misfit + joined @ apart[cells]  # of each topic in each cell, with the others where they are
+    topics, moved = np.arange(len(cells)), True
+    while moved:
+        moved = False
+        for topic in topics:
+            here = cells[topic]
+            change = costs[topic] - costs[topic, here]
+            change[cells] += costs[:, here] - costs[topics, cells] + 2 * joined[topic] * apart[here, cells]
+            if change[there := change.argmin()] < -1e-6:
+                for mover, cell in [*((other, here) for other in topics[cells == there]), (topic, there)]:
+                    costs[joined[mover]] += apart[cell] - apart[cells[mover]]
+                    cells[mover], moved = cell, True
+
+
 def places(similarity: NDArray[np.float64], width: float, height: float) -> NDArray[np.float64]:
     """The centres of cells of this size, laid like bricks, one for each topic: so no labels overlap."""
     cells = CELLS_PER_TOPIC * len(similarity)
@@ -49,6 +78,9 @@ def places(similarity: NDArray[np.float64], width: float, height: float) -> NDAr
     grid = np.column_stack([(column + row % 2 / 2) * width, row * height])
     points = _plane(similarity)
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9) * grid.max(axis=0)
-    chosen: NDArray[np.float64] = grid[linear_sum_assignment(cdist(points, grid, "sqeuclidean"))[1]]
+    misfit = ANCHOR * cdist(points, grid, "sqeuclidean")
+    taken = linear_sum_assignment(misfit)[1]
+    _shorten(taken, links(similarity), cdist(grid, grid, "sqeuclidean"), misfit)
+    chosen: NDArray[np.float64] = grid[taken]
     chosen -= chosen.min(axis=0)
     return chosen

@@ -1,7 +1,11 @@
 """What all charts share: the theme, axes of names, and rendering by Vega-Lite."""
 
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
+
+from platformdirs import user_cache_path
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.drawing.picture import Picture, converter
@@ -30,10 +34,27 @@ _THEME = {
 }
 
 
-def render(spec: Spec, title: str = "") -> Picture:
+def themed(spec: Spec, title: str = "") -> Spec:
     heading = {"title": printable(title)} if title else {}
-    whole = spec | heading | {"config": _THEME, "padding": 14, "background": "#ffffff"}
-    return Picture(converter().vegalite_to_svg(whole, allowed_base_urls=[]))
+    return spec | heading | {"config": _THEME, "padding": 14, "background": "#ffffff"}
+
+
+def render(spec: Spec, title: str = "") -> Picture:
+    return Picture(converter().vegalite_to_svg(themed(spec, title), allowed_base_urls=[]))
+
+
+def library() -> str:
+    """A script that gives a browser `vegaEmbed`. Bundling takes a second, so the result is kept."""
+    kept = user_cache_path("topiclattice") / f"vega-{converter().__version__}.js"
+    with suppress(OSError):
+        return kept.read_text(encoding="utf-8")
+    script: str = converter().javascript_bundle()
+    with suppress(OSError):  # a cache that cannot be written only costs time
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_text(script, encoding="utf-8")
+        draft.replace(kept)
+    return script
 
 
 def check_topics(names: Sequence[str]) -> None:

@@ -1,7 +1,8 @@
 """Gathering what the HTML report shows."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from topiclattice.analysis.errors import TopicLatticeError
@@ -13,6 +14,8 @@ from topiclattice.jobs.subject import Subject
 from topiclattice.loader.graph.arrays import read_model
 from topiclattice.loader.graph.catalog import StoredModel
 from topiclattice.loader.graph.corpora import captions, read_corpus
+from topiclattice.loader.graph.lineage import read_origins
+from topiclattice.loader.graph.models import read_recurrence
 from topiclattice.loader.graph.view_reading import read_views
 from topiclattice.loader.progress import Progress
 from topiclattice.options import TOP_TERMS
@@ -32,9 +35,17 @@ def report_path(out: str | Path | None, corpus: str) -> Path:
 
 
 def write(
-    path: Path, names: tuple[str, str], analysis: Analysis, views: Mapping[Key, View], progress: Progress
+    path: Path,
+    names: tuple[str, str],
+    analysis: Analysis,
+    views: Mapping[Key, View],
+    progress: Progress,
+    lineage: tuple[Sequence[str], Sequence[Sequence[int]]] | None = None,
+    recurrence: Sequence[float | None] = (),
+    warning: str = "",
 ) -> None:
-    from topiclattice.drawing.report import ReportData, ReportEntity, write_report
+    """`lineage` has the names of the models that were merged, and the history of that merge."""
+    from topiclattice.drawing.report import Lineage, ReportData, ReportEntity, write_report
 
     model, everyone = analysis.model, Subject.of(analysis.corpus, analysis.model)
     kinds, entities = (analysis.corpus.entities[column].tolist() for column in ("kind", "name"))
@@ -55,6 +66,9 @@ def write(
                 for (kind, at), view in views.items()
                 if kind == "entity" and at is not None
             ],
+            lineage=Lineage(*lineage) if lineage else None,
+            recurrence=recurrence,
+            warning=warning,
         )
         path.parent.mkdir(parents=True, exist_ok=True)
         write_report(path, data)
@@ -68,8 +82,13 @@ def report(workspace: Workspace, stored: StoredModel, path: Path) -> None:
         corpus, _ = read_corpus(connection, stored.corpus, text=False)
         model = read_model(connection, stored)
         views = {view.key: view.view(stored) for view in read_views(connection, stored, records=True)}
+        recurrence, lineage = read_recurrence(connection, stored), None
+        with suppress(TopicLatticeError):  # it was not merged
+            origins = read_origins(connection, stored)
+            lineage = [origin.model.name for origin in origins], [origin.targets for origin in origins]
     analysis = Analysis(corpus, model, stored.threshold, {}, stored_requests(workspace, stored))
     if stored.analysis is None:
         with progress.step("Computing views"):
             views = dict(analysis.views(progress))
-    write(path, (stored.corpus.name, stored.name), analysis, views, progress)
+    names, warning = (stored.corpus.name, stored.name), stored.staleness if stored.stale else ""
+    write(path, names, analysis, views, progress, lineage, recurrence, warning)

@@ -8,23 +8,27 @@ const quoted = (text) => JSON.stringify(text);
 
 /** The condition on the list of names `topics`. */
 function holds({ topics, least }) {
-  const names = `[${topics.map((topic) => quoted(report.topics[topic].name)).join(", ")}]`;
+  const names = `[\n${topics.map((topic) => `  ${quoted(report.topics[topic].name)}`).join(",\n")}\n]`;
   if (least === topics.length) return `all(name IN ${names} WHERE name IN topics)`;
   return `size([name IN ${names} WHERE name IN topics]) >= ${least}`;
 }
 
 function cypherFor({ kind, entity }, filter) {
-  const model = `MATCH (c:Corpus {name: ${quoted(report.corpus)}})-[:HAS_MODEL]->(m:Model {name: ${quoted(report.model)}})`;
-  const owner = entity ? `-[:OF]->(e:Entity {kind: ${quoted(entity.kind)}, name: ${quoted(entity.name)}})` : "";
-  const view = (filter.core || entity) && `MATCH (m)-[:HAS_VIEW]->(v:View {kind: "${kind}"})${owner}`;
-  const body = kind === "terms" ? termClauses(filter) : documentClauses(entity, filter);
-  return [model, "WHERE c.tl_parts IS NOT NULL", view, ...body].filter(Boolean).join("\n");
+  const clauses = [
+    `MATCH (c:Corpus {name: ${quoted(report.corpus)}})`,
+    `  -[:HAS_MODEL]->(m:Model {name: ${quoted(report.model)}})`,
+    (filter.core || entity) && `  -[:HAS_VIEW]->(v:View {kind: "${kind}"})`,
+    entity && `  -[:OF]->(e:Entity {kind: ${quoted(entity.kind)},\n    name: ${quoted(entity.name)}})`,
+    "WHERE c.tl_parts IS NOT NULL",
+    kind === "terms" ? termClauses(filter) : documentClauses(entity, filter),
+  ];
+  return clauses.flat().filter(Boolean).join("\n");
 }
 
 function termClauses(filter) {
   return [
     "MATCH (v)-[:HAS_CONCEPT]->(concept:Concept)",
-    "WITH concept, COLLECT { MATCH (concept)-[:HAS_INTENT]->(t) RETURN t.name } AS topics",
+    "WITH concept, COLLECT {\n  MATCH (concept)-[:HAS_INTENT]->(t)\n  RETURN t.name\n} AS topics",
     filter.least && `WHERE ${holds(filter)}`,
     "UNWIND concept.terms AS term",
     "RETURN DISTINCT term ORDER BY term",
@@ -37,11 +41,12 @@ function documentClauses(entity, filter) {
   const among = core ? "<-[:HAS_ATTRIBUTE]-(v)" : "<-[:HAS_TOPIC]-(m)";
   return [
     entity ? "MATCH (e)-[:HAS_DOCUMENT]->(d:Document)" : "MATCH (d:Document)",
-    `WHERE d.tl_part IN c.tl_parts AND d.position < m.documents${years ? ` AND ${years[0]} <= d.year <= ${years[1]}` : ""}`,
-    `WITH *, COLLECT { MATCH (d)-[:ABOUT]->(t:Topic)${among} RETURN t.name } AS topics`,
+    "WHERE d.tl_part IN c.tl_parts\n  AND d.position < m.documents",
+    years && `  AND ${years[0]} <= d.year <= ${years[1]}`,
+    `WITH *, COLLECT {\n  MATCH (d)-[:ABOUT]->(t:Topic)\n    ${among}\n  RETURN t.name\n} AS topics`,
     conditions.length && `WHERE ${conditions.join(" AND ")}`,
-    "RETURN d.id AS id, d.title AS title, d.year AS year, topics",
-    "ORDER BY year IS NULL, year DESC, d.position",
+    "RETURN d.id AS id, d.title AS title,\n  d.year AS year, topics",
+    "ORDER BY year IS NULL, year DESC,\n  d.position",
   ];
 }
 

@@ -27,9 +27,17 @@ const warning = (text) => h("p.warning", { role: "note" }, text);
 const tagOf = (name) => h("span.tag", { title: name }, name);
 const bar = (share) => h("span.meter", { style: `--share: ${share}`, "aria-hidden": true });
 
-/** A row of [value, label] pairs. */
+// Tooltips for the field's own words.
+const MEANINGS = {
+  threshold: "A document has a topic where the topic's weight in it is at least this.",
+  coherence: "How often its top terms occur together: from -1 (never) through 0 (chance) to 1 (always).",
+  refits: "The share of fits on resampled documents that found this topic again.",
+  width: "The most concepts of which none lies within another.",
+};
+
+/** A row of [value, label, meaning]. */
 function facts(...entries) {
-  const fact = ([value, label]) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
+  const fact = ([value, label, title]) => h("div", { title }, h("dt", {}, label), h("dd", {}, value));
   return h("dl.facts", {}, entries.filter(Boolean).map(fact));
 }
 

@@ -1,4 +1,4 @@
-// Views are laid out on demand, in a worker, so that the page never waits for a drawing.
+// Drawings and charts are made on demand. Views are laid out in a worker, so that the page never waits.
 
 /** Runs in the worker, after the layouts. */
 function serveDrawings() {
@@ -33,3 +33,14 @@ function layOut(name, raw, options = {}) {
     worker.postMessage([name, raw, options], [port2]);
   });
 }
+
+const loadVega = memoized(async () => document.head.append(h("script", {}, `(() => {${await block("vega")}\n})();`)));
+
+/** The same for a chart's {spec} or {refusal}. With `ast`, Vega needs no eval, which the page forbids. */
+const renderChart = memoized(async (chart) => {
+  if (!chart.spec) return chart;
+  await loadVega();
+  const options = { mode: "vega-lite", renderer: "none", ast: true, actions: false, defaultStyle: false, tooltip: false };
+  const { view, finalize } = await vegaEmbed(h("div"), chart.spec, options);
+  return { svg: await view.toSVG().finally(finalize) };
+});

@@ -124,15 +124,14 @@ function yearTable({ view, rows, documents }) {
       const label = `${yearRange(start, start + step - 1)}: ${formatCount(count)} of ${counted(total, view.noun)}`;
       return shaded(`years/${topic}/${start}/${start + step - 1}`, formatCount(count), count / total, label);
     };
-    return total > 0 && [`${start}`, cell, "heat"];
+    return total > 0 && [yearRange(Math.max(start, first), Math.min(start + step - 1, last)), cell, "heat"];
   };
   const used = range(counts.length).filter((topic) => counts[topic].some(Boolean));
   const name = (topic) => selector(`years/${topic}/${first}/${last}`, tagOf(report.topics[topic].name));
   return [
     table([[capitalized(TOPIC), name, "wide"], ...totals.map(column)], used.sort((a, b) => sum(counts[b]) - sum(counts[a]))),
     note(
-      `All dated ${view.noun}, in the view or not${step > 1 ? `, in steps of ${step} years` : ""}.`,
-      " The shade is the share of that column's.",
+      `All dated ${view.noun}, in the view or not. The darker a cell, the larger its share of its column.`,
       dated.length < rows.length && ` Undated: ${counted(rows.length - dated.length, view.noun)}.`,
     ),
   ];

@@ -34,7 +34,7 @@ async function navigate() {
   const address = location.hash;
   const [section, page] = await pageAt(address);
   if (address !== location.hash) return;
-  fill(main, page);
+  fill(main, report.warning && warning(report.warning), page);
   for (const anchor of nav.children) anchor.setAttribute("aria-current", anchor.hash === section && "page");
   document.title = section === "#/" ? reportTitle : `${shorten(main.querySelector("h1").textContent)} · ${reportTitle}`;
   scrollTo(0, 0);

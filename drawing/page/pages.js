@@ -1,7 +1,7 @@
 // The pages beside those of the views: the overview, the topics and the list of entities.
 
 const CHARTS = {
-  map: ["Topic map", "Similar topics lie near each other, and a line joins each to the one most like it."],
+  map: ["Topic map", "Similar topics lie near each other. Select one to open it."],
   similarity: ["Topic similarity", "The cosine of each two topics' term weights."],
   years: ["Topics by year", "Each topic's share of the year's weight. White years have no documents."],
   lineage: ["Merge lineage", "Which of the merged models fitted each topic."],
@@ -24,7 +24,13 @@ function chartCard(name, chart) {
     target.append(fill(document.createElementNS(target.namespaceURI, "title"), target.getAttribute("aria-label")));
   };
   stage.element.addEventListener("pointerover", onpointerover);
-  stage.show(chart);
+  // Charts lie below the first screen, and most visits never reach them.
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    stage.show(renderChart(chart));
+  }, { rootMargin: "150px" });
+  observer.observe(stage.element);
   return card(...CHARTS[name], stage.element);
 }
 
@@ -37,7 +43,7 @@ function geometryCard() {
 }
 
 async function overviewPage() {
-  const charts = Object.entries(await block("charts")).map(([name, chart]) => chartCard(name, chart));
+  const charts = Object.entries(blockElement("charts") ? await block("charts") : {}).map(([name, chart]) => chartCard(name, chart));
   const largest = (title, entries, href) =>
     card(title, "", ranking(entries.slice(0, 8)), h("a.onward", { href }, `All ${formatCount(entries.length)} →`));
   const topics = [...report.topics].sort((a, b) => b.size - a.size);
@@ -49,7 +55,7 @@ async function overviewPage() {
     report.documents > 0 && [formatCount(report.documents), capitalized(report.noun)],
     [formatCount(report.topics.length), capitalized(plural(TOPIC))],
     report.span && [yearRange(...report.span), "Years"],
-    report.documents > 0 && [`${report.threshold}`, "Threshold"],
+    report.documents > 0 && [`${report.threshold}`, "Threshold", MEANINGS.threshold],
   );
   return [
     heading(`Model ${report.model}`, report.corpus, figures),
@@ -85,22 +91,23 @@ async function topicPage(topic) {
   const documents = await allDocuments();
   const leaders = topic.leaders.map(([entity, size]) => ({ ...report.entities[entity], size }));
   const leaderCard = (kind) =>
-    ofKind(leaders, kind).length > 0 && card(capitalized(plural(kind)), `By their ${report.noun} on it.`, ranking(ofKind(leaders, kind)));
+    ofKind(leaders, kind).length > 0 && card(capitalized(plural(kind)), `With the most ${report.noun} on this ${TOPIC}.`, ranking(ofKind(leaders, kind)));
   const examples = await exampleList(topic);
   const figures = facts(
     report.documents > 0 && [formatCount(topic.size), capitalized(report.noun)],
     report.documents > 0 && [shareOf(topic.size, report.documents), "Of the corpus"],
-    topic.coherence !== null && [topic.coherence.toFixed(2), "Coherence (NPMI)"],
+    topic.coherence !== null && [topic.coherence.toFixed(2), "Coherence (NPMI)", MEANINGS.coherence],
+    topic.recurrence !== null && [formatShare(topic.recurrence), "Recurs in refits", MEANINGS.refits],
   );
   const cards = [
     topic.terms.length > 0 && card("Top terms", "", termList(topic)),
     kinds.map(leaderCard),
-    examples && card("Examples", "Those in which it weighs most.", examples),
+    examples && card("Examples", "It weighs heavily in these, and their titles show its terms.", examples),
   ];
   const list = objectPanel({ kind: "corpus", rows: documents.rows, documents }, { topics: [topic.index], least: 1 });
   return [
     heading(`${capitalized(TOPIC)} ${topic.index}`, topic.name, figures),
-    h("div.workspace.topic", {}, h("div.grid", {}, cards), report.documents > 0 && h("aside.card.detail", {}, list)),
+    h("div.workspace.topic", {}, h("div.cards", {}, cards), report.documents > 0 && h("aside.card.detail", {}, list)),
   ];
 }
 

@@ -62,12 +62,8 @@ function drawingCard(subject, name, select) {
 function explanationPanel({ view }) {
   return [
     h("header", {}, h("h2", {}, "In words")),
-    h(
-      "div.body",
-      {},
-      h("ul.explanation", {}, view.explanation.map((sentence) => h("li", {}, withNames(view, sentence)))),
-      h("p.hint", {}, `Select a concept, motif or rule to see the ${view.noun} behind it, and its Cypher.`),
-    ),
+    h("ul.body.explanation", { tabindex: 0 }, view.explanation.map((sentence) => h("li", {}, withNames(view, sentence)))),
+    h("p.hint", {}, `Select a concept, motif or rule to see the ${view.noun} behind it, and its Cypher.`),
   ];
 }
 
@@ -96,12 +92,13 @@ function selectionPanel(subject, { kicker, title, about, figures, related, filte
 
 function viewFacts({ view }) {
   const { threshold, core, min_support } = view.parameters;
+  const kept = `Keeps ${view.noun} with ${core[0]} or more ${plural(TOPIC)}, and ${plural(TOPIC)} with ${core[1]} or more ${view.noun}.`;
   return facts(
     [`${formatCount(view.objects)} of ${formatCount(view.total)}`, `${capitalized(view.noun)} in the view`],
-    [core.join(","), "Core"],
-    [percent(min_support), "Least support"],
-    threshold !== null && [`${threshold}`, "Threshold"],
-    view.width !== null && [formatCount(view.width), "Width"],
+    [core.join(","), "Core", kept],
+    [percent(min_support), "Least support", `A concept has at least this share of the view's ${view.noun}.`],
+    threshold !== null && [`${threshold}`, "Threshold", MEANINGS.threshold],
+    view.width !== null && [formatCount(view.width), "Width", MEANINGS.width],
   );
 }
 
