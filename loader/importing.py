@@ -12,6 +12,7 @@ import numpy as np
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.model import TopicModel
+from topiclattice.loader.formats.bibliographies import bibliography_parser
 from topiclattice.loader.formats.cells import tidy, words
 from topiclattice.loader.formats.files import File, files_at, listed, warn
 from topiclattice.loader.formats.json_records import is_json
@@ -49,6 +50,8 @@ def _read_part(file: File, parts: Parts) -> None:
         )
     if file.magic.startswith(b"\x93NUMPY") or file.suffix == ".npz":
         read_numpy(file, parts)
+    elif file.is_text and bibliography_parser(file):
+        raise TopicLatticeError(f"{file.name} holds documents, not a model; read it with `load corpus`.")
     elif file.is_text and is_json(file):
         read_json_arrays(file, parts)
     elif file.is_text and (axis := _listed_axis(file)):
@@ -114,8 +117,8 @@ def _corpus_rows(model: TopicModel, ids: list[str]) -> list[int]:
             unknown = [name for name, row in zip(model.ids, rows, strict=True) if row < 0]
             raise TopicLatticeError(
                 f"{len(unknown):,} of the model's {count:,} document ids are not in the corpus "
-                f"({listed(unknown, 3)}, "
-                f"where it has {listed(ids[:4], 3)}); load the corpus with that --id, or drop those rows."
+                f"({listed(unknown, 2)}), whose ids are like {listed(ids[:2])}; check --corpus, "
+                "load the corpus with the --id column that the model used, or drop those rows."
             )
     if count not in (0, len(ids)):
         raise TopicLatticeError(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from topiclattice.analysis.errors import TopicLatticeError
-from topiclattice.loader.corpora.entities import read_aliases, resolve_entities
+from topiclattice.loader.corpora.entities import look_alikes, read_aliases, resolve_entities
 from topiclattice.loader.corpora.fields import document_fields, entity_mentions
 from topiclattice.loader.corpora.joining import join_corpora, join_records
 from topiclattice.loader.corpora.roles import ReadOptions, assign_roles, missing_column, missing_text
@@ -91,6 +91,11 @@ def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions())
     corpus, reused = join_records(Corpus(pd.concat(tables, ignore_index=True), entities, links), files)
     if unused:
         notes.append(f"Aliases that match no entity ({len(unused):,}): {listed(unused, 3)}.")
+    if alike := look_alikes(corpus.entities):
+        notes.append(
+            f"Names that differ only in case, spaces or punctuation stay apart ({len(alike):,} such, "
+            f"as {listed(max(alike, key=len), 3)}); --aliases joins them."
+        )
     if reused:
         notes.append(
             f"Documents that got a new id, as a different one has theirs ({len(reused):,}): "

@@ -83,6 +83,19 @@ def resolve_entities(
     return pd.DataFrame(table, dtype=str), links, sorted(alias for _, alias in unused)
 
 
+def look_alikes(entities: pd.DataFrame) -> list[list[str]]:
+    """Sets of names that differ only in case, character width, spaces and punctuation."""
+    names = pa.array(entities["name"], pa.large_string())
+    keys = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(names, "NFKC")), r"[\pP ]+", "")
+    keyed = entities.assign(key=keys.to_pandas())
+    alike: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for kind, key, name in keyed.loc[
+        keyed.duplicated(["kind", "key"], keep=False), ["kind", "key", "name"]
+    ].to_numpy():
+        alike[kind, key].append(name)
+    return list(alike.values())
+
+
 def _identify(
     mentioned: list[str], counts: NDArray[np.intp]
 ) -> tuple[list[str], list[str], dict[str, set[str]]]:

@@ -89,6 +89,10 @@ def missing_column(option: str, name: str, records: Records) -> TopicLatticeErro
 
 
 def missing_text(records: Records) -> TopicLatticeError:
+    if records.names[:1] == ["0"] or {"theta", "phi"} <= set(records.names):
+        return TopicLatticeError(
+            f"{records.name} has no text column; add a header, or read a topic model with `load model`."
+        )
     return TopicLatticeError(
         f"{records.name} has no text column of a usual name; give --text one of {listed(records.names, 30)}."
     )

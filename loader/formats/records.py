@@ -77,12 +77,18 @@ def _is_plain_text(file: File, wanted: Collection[str]) -> bool:
 
 def _from_folder(name: str, found: list[File], wanted: Collection[str]) -> Iterator[Records]:
     """A folder holds documents, one a file, or else the parts of an export."""
-    texts = [file for file in found if _is_plain_text(file, wanted)]
-    beside = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
-    texts = [file for file in texts if not beside.fullmatch(file.inner or "")]
-    taken = texts or [
-        file for file in found if file.suffix in _DATA and not beside.fullmatch(file.inner or "")
-    ]
+    texts: list[File] = []
+    exports: list[File] = []
+    for file in found:
+        if re.fullmatch(r"(readme|licen[cs]e)(\.\w+)?", file.inner or "", re.IGNORECASE):
+            continue
+        if _is_plain_text(file, wanted):
+            texts.append(file)
+        elif file.suffix in _DATA:
+            exports.append(file)
+    if len(texts) <= len(exports):  # notes beside exports, not metadata beside texts
+        texts = []
+    taken = texts or exports
     if not taken:
         raise TopicLatticeError(f"{name} holds no text files or exports; save the documents as .txt files.")
     parts = [_from_texts(name, texts, wanted)] if texts else [r for f in taken for r in _from_file(f, wanted)]
@@ -93,7 +99,7 @@ def _from_folder(name: str, found: list[File], wanted: Collection[str]) -> Itera
 
 def _from_texts(name: str, texts: list[File], wanted: Collection[str]) -> Records:
     paths = [file.inner or file.name for file in texts]
-    years = [re.search(r"(?<![^\W_])(1[5-9]|20)\d\d(?![^\W_])(?!\.\w+$)", path) for path in paths]
+    years = [re.search(r"(?<![^\W_])(1[5-9]|20)\d\d(?![^\W_])", path) for path in paths]
     dated = all(years)  # otherwise the numbers in the names are not years
     records = (
         {"id": path, "text": file.text(), "folder": Path(path).parent.name}

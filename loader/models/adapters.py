@@ -150,7 +150,9 @@ def _own_name(label: str) -> str | None:
 
 def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids = None) -> TopicModel:
     """From a fitted model, or from the TopicData that its `prepare_topic_data` returns."""
+    model = fitted
     if hasattr(fitted, "topic_term_matrix"):
+        model = getattr(fitted.transform, "__self__", None)  # the one that prepared it
         weights, components = fitted.document_topic_matrix, fitted.topic_term_matrix
         vocabulary, labels = fitted.vocab, fitted.topic_names
     elif hasattr(fitted, "components_"):
@@ -163,20 +165,29 @@ def from_turftopic(fitted: Any, *, texts: Sequence[str] | None = None, ids: Ids 
     components = _dense(components)[kept]
     weights = None if weights is None else _dense(weights)[:, kept]
     names = [_own_name(str(label)) for label in np.array(labels)[kept]]
-    kind = type(fitted).__name__
-    if (weights is not None and (weights < 0).any()) or "Signal" in kind:
+    embeddings = _turftopic_embeddings(model)
+    if fitted.has_negative_side:
         weights, components = _poles(weights, components)
         names = [name and f"{name} ({sign})" for name in names for sign in "+-"]
-    # Elsewhere a negative score only says that a term is far from the topic.
+    # Elsewhere a negative score only says that a term or document is far from the topic.
     return scaled_model(
-        weights,
+        None if weights is None else weights.clip(min=0),
         distributions(components.clip(min=0)),
         vocabulary,
         names=names,
         source="turftopic",
         ids=ids,
-        embeddings=fitted.decomposition.components_ if kind == "SensTopic" else None,
+        embeddings=embeddings[kept] if len(embeddings) == len(kept) else None,
     )
+
+
+def _turftopic_embeddings(model: Any) -> NDArray[np.float64]:
+    """A row for each class of a model whose topics are points in its encoder's space, and else none."""
+    if type(model).__name__ == "SensTopic":
+        return _dense(model.decomposition.components_)
+    if hasattr(model, "clustering"):
+        return _dense([model.embeddings[model.labels_ == label].mean(axis=0) for label in model.classes_])
+    return np.empty((0, 0))
 
 
 def from_tomotopy(

@@ -16,7 +16,7 @@ from topiclattice.loader.formats.cells import tidy
 from topiclattice.loader.formats.files import File, shown
 from topiclattice.loader.formats.tables import Row, is_blank, read_sheets
 from topiclattice.loader.models.assembly import Parts, distributions
-from topiclattice.loader.models.matrices import Axis, Matrix, is_number
+from topiclattice.loader.models.matrices import Axis, Matrix, counts_up, is_number, without_point
 
 Entry = tuple[str, Iterable[int], Iterable[float]]  # a document or term, its topics, and their weights
 
@@ -36,7 +36,7 @@ def read_mallet(file: File, parts: Parts) -> bool:
         parts.matrices.append(_matrix(file, "word-topic-counts", "terms", _word_topic_counts))
     elif counted and len(first) == len(second) == 3 and is_number(second[1].strip()) and _is_phrase(first[2]):
         parts.top_terms = _matrix(file, "topic-keys", "terms", _topic_keys)
-    elif len(first) == len(second) == 3 and not counted and _spells(second[0], 0) and _are_terms(start):
+    elif max(map(len, start)) == 3 and not counted and _spells(second[0], 0) and _are_terms(start):
         parts.matrices.append(_matrix(file, "topic-word-weights", "terms", _topic_word_weight))
     elif counted and max(map(len, start)) > 3 and all(map(_is_document, start)):
         parts.matrices.append(_doc_topics(file))
@@ -100,12 +100,12 @@ def _are_terms(rows: list[list[str]]) -> bool:
 
 def _is_document(cells: list[str]) -> bool:
     """Tells doc-topics from a plain table with numbered rows, in which the second cell is a weight."""
-    if len(cells) < 2 or not is_number(cells[1].strip()):
+    if len(cells) < 2 or not is_number(cells[1].strip()) or cells[0] == cells[1]:
         return True
     try:
         name, *rest = map(_number, cells[1:])
     except ValueError:
-        return cells[0] == cells[1]
+        return False
     return not 0 < name < 1 and min(abs(sum(rest) - 1), abs(sum(rest[1::2]) - 1)) < 0.01
 
 
@@ -164,7 +164,8 @@ def _doc_topics(file: File) -> Matrix:
 
     matrix = _matrix(file, "doc-topics", "documents", parse)
     unnamed = len(set(names)) == 1 and len(names) > 1  # `null-source`, or one label for all
-    return replace(matrix, rows=None if unnamed else names)
+    numbers = list(map(without_point, names))
+    return replace(matrix, rows=None if unnamed else numbers if counts_up(numbers) else names)
 
 
 def _has_pairs(cells: list[str]) -> bool:
@@ -182,6 +183,8 @@ def _word_topic_counts(row: list[str]) -> Iterator[Entry]:
 
 def _topic_word_weight(row: list[str]) -> Iterator[Entry]:
     topic, word, weight = row
+    if not word:
+        raise ValueError
     yield tidy(word), [_topic(topic)], [_number(weight)]
 
 

@@ -29,6 +29,7 @@ AXIS_OF = {key: axis for axis, keys in _AXES.items() for key in keys.split()}
 NUMBERED_TOPIC = re.compile(r"topic[ _.#-]*\d+", re.IGNORECASE)
 _VALUE_COLUMNS = ("weight", "beta", "gamma", "probability", "prob", "value", "count", "score", "share")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d., ]*([eE][-+]?\d+)? ?%?")
+_SHARE = re.compile(r"0([.,]\d*)?|1([.,]0*)?|[\d.,]+[eE]-\d+")
 _THOUSANDS_POINTS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(0,\d+|[\d. ]*,(\d{1,2}|\d{4,})|\d+[. ]\d{3},\d+|\d+,\d+[eE].*) ?%?")
 
@@ -69,8 +70,7 @@ def read_matrix(table: Table) -> Matrix:
     if long := _long_columns({keys[at]: at for at in used}):
         return _pivoted(table, rows, header, sample, *long)
     label, columns = _column_roles(header, cells, used)
-    if not columns:
-        raise TopicLatticeError(f"{table.name} holds no weights; give a table of numbers.")
+    _check_weights(table.name, header, cells, columns)
     if others := [header[at] or f"column {at + 1}" for at in used if at != label and at not in columns]:
         warn(f"{table.name}: skipped the columns that hold no weights: {listed(others, 5)}.")
     values, (names, *_) = _numbers(table, rows, header, sample, columns, [label or 0])
@@ -80,12 +80,10 @@ def read_matrix(table: Table) -> Matrix:
     if TOTAL.fullmatch(names[-1]) and np.allclose(values[:-1].sum(axis=0), values[-1], rtol=0.02, atol=0.01):
         warn(f"{table.name}: skipped the last row, which holds totals.")
         names, matrix = names[:-1], replace(matrix, values=values[:-1])
-    if not keys[label] and counts_up(list(map(_without_point, names))):
+    if not keys[label] and counts_up(list(map(without_point, names))):
         return matrix
     axis = AXIS_OF.get(keys[label])
-    return replace(
-        matrix, rows=list(map(_without_point, names)) if axis == "topics" else names, row_axis=axis
-    )
+    return replace(matrix, rows=list(map(without_point, names)) if axis == "topics" else names, row_axis=axis)
 
 
 def _column_roles(header: list[str], cells: list[list[str]], used: list[int]) -> tuple[int | None, list[int]]:
@@ -108,20 +106,45 @@ def _column_roles(header: list[str], cells: list[list[str]], used: list[int]) ->
     columns = [at for at in used if at != label and at not in worded]
     if len(numbered) > 1:  # beside `topic_0` and `topic_1`, a column such as `year` is not a topic
         columns = [at for at in columns if at in numbered or not all(map(_is_whole, cells[at]))]
+    # Nor is it beside shares, whatever they are called.
+    shares = [at for at in columns if all(map(_SHARE.fullmatch, cells[at]))]
+    counts = [at for at in columns if at not in shares and at not in numbered]
+    if sum(_are_fractions(cells[at]) for at in shares) > 1:
+        columns = [at for at in columns if at not in counts or not all(map(_is_whole, cells[at]))]
     return label, columns
+
+
+def _check_weights(name: str, header: list[str], cells: list[list[str]], columns: list[int]) -> None:
+    """Other tables have numbers too: a corpus its years, a list of assignments its topics."""
+    keys = {column_key(header[at]) for at in columns}
+    if "topic" in keys and keys <= {"topic", *_VALUE_COLUMNS}:
+        raise TopicLatticeError(
+            f"{name} has a row's topic as a number; give a column of weights for each topic, "
+            "or only the three columns document (or term), topic and weight."
+        )
+    if any(NUMBERED_TOPIC.fullmatch(header[at]) for at in columns):
+        return
+    has_abstracts = {"abstract", "abstractnote"} & set(map(column_key, header)) - keys
+    if len(columns) < 2 or (
+        has_abstracts and all(_is_whole(c) or not c for at in columns for c in cells[at])
+    ):
+        raise TopicLatticeError(
+            f"{name} holds no table of weights; give a column of numbers for each topic, "
+            "or read documents with `load corpus`."
+        )
 
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)))
 
 
-def _without_point(cell: str) -> str:
+def without_point(cell: str) -> str:
     """A whole number that was saved as `3.0`, as `3`."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell)
 
 
 def _is_whole(cell: str) -> bool:
-    return _without_point(cell).removeprefix("-").isdecimal()
+    return without_point(cell).removeprefix("-").isdecimal()
 
 
 def _are_fractions(cells: list[str]) -> bool:
@@ -197,7 +220,7 @@ def _pivoted(
         )
     values = np.zeros((len(names), len(columns)))
     values.flat[places] = weights[:, 0]
-    return Matrix(table.name, values, names.tolist(), list(map(_without_point, columns)), axis, "topics")
+    return Matrix(table.name, values, names.tolist(), list(map(without_point, columns)), axis, "topics")
 
 
 def _numbers(

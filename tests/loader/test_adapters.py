@@ -1,5 +1,7 @@
 """scikit-learn, gensim and tomotopy are really fitted. BERTopic and Turftopic need PyTorch, so objects with
-the attributes of their versions 0.17 and 0.28 stand in for them."""
+the attributes of real fits by their versions 0.17.4 and 0.28.0 stand in for them."""
+
+from types import MethodType, SimpleNamespace
 
 import numpy as np
 import pytest
@@ -62,6 +64,21 @@ def test_gensim(kind):
         adapt_model(fitted, corpus=TOKENS)
 
 
+@pytest.mark.parametrize(
+    ("kind", "size", "topics"), [("HdpModel", {"T": 5}, 5), ("LsiModel", {"num_topics": 2}, 4)]
+)
+def test_gensim_without_get_document_topics(kind, size, topics):
+    gensim = pytest.importorskip("gensim")
+    dictionary = gensim.corpora.Dictionary(TOKENS)
+    corpus = [dictionary.doc2bow(words) for words in TOKENS]
+    seed = {"random_state" if kind == "HdpModel" else "random_seed": 0}
+    model = adapt_model(
+        getattr(gensim.models, kind)(corpus, id2word=dictionary, **size, **seed), corpus=corpus
+    )
+    assert model.components.shape == (topics, 8)
+    assert model.weights.sum(axis=1) == pytest.approx([0] + [1] * 40, abs=1e-3)
+
+
 @pytest.mark.parametrize("kind", ["LDAModel", "HDPModel"])
 def test_tomotopy(kind):
     tomotopy = pytest.importorskip("tomotopy")
@@ -122,17 +139,43 @@ def test_bertopic_labels_from_before_a_reduction_are_not_used():
         assert adapt_model(bertopic(custom_labels_=list("abcde"))).named == [False, False]
 
 
-def test_turftopic():
-    def topic_data(weights, components, names):
-        tables = {"document_topic_matrix": np.array(weights), "topic_term_matrix": np.array(components)}
-        return stand_in("turftopic", "TopicData", vocab=["cat", "red"], topic_names=names, **tables)
+def topic_data(weights, components, names, signed=False, model=None):
+    return stand_in(
+        "turftopic",
+        "TopicData",
+        document_topic_matrix=np.array(weights),
+        topic_term_matrix=np.array(components),
+        vocab=["cat", "red"],
+        topic_names=names,
+        has_negative_side=signed,
+        transform=model and MethodType(print, model),
+    )
 
-    clusters = adapt_model(topic_data([[0.5, 0.4, 0.1]], [[1, 1], [1, 0], [0, 1]], ["-1_a", "0_cat", "Hue"]))
-    assert clusters.weights[0] == pytest.approx([0.8, 0.2])
-    assert clusters.named == [False, True]
-    signed = adapt_model(topic_data([[2], [-1]], [[3, -4]], ["Axis"]))
-    assert signed.names == ["Axis (+)", "Axis (-)"]
-    assert signed.weights.tolist() == signed.components.tolist() == [[1, 0], [0, 1]]
+
+def test_turftopic_clusters_lose_the_outliers_and_keep_their_centroids():
+    fitted = stand_in(
+        "turftopic",
+        "ClusteringTopicModel",
+        clustering=None,
+        classes_=np.array([-1, 0, 1]),
+        labels_=np.array([0, 0, 1, -1]),
+        embeddings=np.array([[1.0], [3.0], [5.0], [9.0]]),
+    )
+    cosines = [[0.5, 0.4, 0.1], [0.1, -0.2, 0.3]]
+    model = adapt_model(topic_data(cosines, [[1, 1], [1, 0], [0, 1]], ["-1_a", "0_cat", "Hue"], model=fitted))
+    assert np.allclose(model.weights, [[0.8, 0.2], [0, 1]])
+    assert (model.named, model.embeddings.tolist()) == ([False, True], [[2], [5]])
+
+
+def test_turftopic_data_has_the_embeddings_of_its_model():
+    fitted = stand_in("turftopic", "SensTopic", decomposition=SimpleNamespace(components_=[[1, -2]]))
+    assert adapt_model(topic_data([[1]], [[1, 1]], ["0_cat"], model=fitted)).embeddings.tolist() == [[1, -2]]
+
+
+def test_turftopic_axes_become_two_poles():
+    model = adapt_model(topic_data([[2], [-1]], [[3, -4]], ["Axis"], signed=True))
+    assert model.names == ["Axis (+)", "Axis (-)"]
+    assert model.weights.tolist() == model.components.tolist() == [[1, 0], [0, 1]]
 
 
 def test_faults():

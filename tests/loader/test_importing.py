@@ -95,9 +95,10 @@ def test_topics_are_matched_by_name(tmp_path):
     assert np.allclose(model.components, PHI)
 
 
-def test_other_columns_are_skipped_aloud(tmp_path):
+@pytest.mark.parametrize("topics", [["topic_0", "topic_1", "topic_2"], ["Syntax", "Speech", "Logic"]])
+def test_other_columns_are_skipped_aloud(tmp_path, topics):
     with pytest.warns(TopicLatticeWarning, match="'title', 'year'"):
-        model = read(tmp_path, a=THETA.add_prefix("topic_").assign(title="A title", year=2019).to_csv())
+        model = read(tmp_path, a=THETA.set_axis(topics, axis=1).assign(title="A title", year=2019).to_csv())
     assert np.allclose(model.weights, THETA, atol=1e-4)
 
 
@@ -107,6 +108,12 @@ def test_mallet_dense(data):
     assert model.weights.shape == (379, 15)
     assert np.allclose(model.weights, np.loadtxt(paths[0])[:, 2:], atol=1e-4)
     assert model.vocabulary[model.components[1].argmax()] == "book"
+
+
+def test_mallet_row_numbers_are_no_weights(tmp_path):
+    model = read(tmp_path, a="0.0\t0.0\t0.3\t0.1\t0.1\n1.0\t1.0\t0.1\t0.1\t0.6\n")
+    assert model.ids == ["0", "1"]
+    assert np.allclose(model.weights, [[0.6, 0.2, 0.2], [0.125, 0.125, 0.75]])
 
 
 def test_mallet_pairs(data):
@@ -151,6 +158,17 @@ def test_pyldavis(data):
         ({"phi": PHI.to_csv(header=False, index=False)}, "does not name its terms"),
         ({"phi": PHI.to_csv(header=False, index=False), "vocab": "a\nb\nc\nd\n"}, "4 terms for 6"),
         ({"a": "3,1\n2,5\n"}, "square"),
+        ({"a": "id,topic\na,0\nb,2\nc,2\n"}, "topic as a number"),
+        ({"a": "topic,beta\n1,0.5\n1,0.5\n2,1\n"}, "topic as a number"),
+        (
+            {"a": "Document,Topic,Name,Words,Probability\na,0,x,y,0.5\nb,1,z,w,1\nc,1,z,w,1\n"},
+            "topic as a number",
+        ),
+        ({"a": "id,text,year\na,Some words,2019\nb,More words,2020\n"}, "load corpus"),
+        ({"a": "id,abstract,year,pages\na,Words,2019,8\nb,More,2020,\nc,Few,2020,9\n"}, "load corpus"),
+        ({"a": "TY  - JOUR\nTI  - One\nER  - \n"}, "load corpus"),
+        ({"a": "0\tcat\t\n0\tdog\t1.0\n1\tcat\t2.0\n1\tdog\t1.0\n"}, "line 1"),
+        ({"a": "0\t\t3.0\n0\tdog\t1.0\n1\tcat\t2.0\n1\tdog\t1.0\n"}, "line 1"),
     ],
 )
 def test_faults(tmp_path, texts, message):

@@ -7,6 +7,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from topiclattice.analysis.errors import TopicLatticeError
@@ -100,6 +101,7 @@ WRITERS = {
     "a.csv.gz": lambda path: path.write_bytes(gzip.compress(CSV)),
     "a.csv.bz2": lambda path: path.write_bytes(bz2.compress(CSV)),
     "a.csv.xz": lambda path: path.write_bytes(lzma.compress(CSV)),
+    "a.csv.zst": lambda path: path.write_bytes(pa.compress(CSV, "zstd", asbytes=True)),
     "a.zip": zipped,
     "a.tsv": lambda path: PAPERS.to_csv(path, sep="\t", index=False),
     "lists.csv": lambda path: LISTED.to_csv(path),
@@ -177,13 +179,30 @@ def test_bibliographies(tmp_path, name, text):
 
 
 def test_folder_of_texts(tmp_path):
-    for name in ["north/1990_a.txt", "south/1991_b.txt", "README.md", "photo.png", ".hidden.txt"]:
+    for name in ["north/1990_a.txt", "south/b_1991.txt", "README.md", "photo.png", ".hidden.txt"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"Text of {name}")
     corpus, report = read_corpus([tmp_path], ReadOptions(entities=("folder",)))
     assert corpus.documents["year"].tolist() == [1990, 1991]
-    assert named(corpus, "folder") == {"north": ["north/1990_a.txt"], "south": ["south/1991_b.txt"]}
+    assert named(corpus, "folder") == {"north": ["north/1990_a.txt"], "south": ["south/b_1991.txt"]}
     assert "'README.md', 'photo.png'" in report.notes[0]
+
+
+def test_notes_do_not_hide_the_exports_beside_them(tmp_path):
+    (tmp_path / "papers.csv").write_bytes(CSV)
+    (tmp_path / "query.txt").write_text("What was searched for")
+    corpus, report = read_corpus([tmp_path])
+    assert corpus.documents["id"].tolist() == PAPERS["id"].tolist()
+    assert "'query.txt'" in report.notes[0]
+
+
+@pytest.mark.parametrize("other", ["ORDER", "Order.", "\uff2frder"])
+def test_names_that_look_alike_are_pointed_out(other):
+    table = pd.DataFrame({"text": list("abc"), "venue": ["Order", other, "Words"], "author": "Words"})
+    _, report = read_corpus([table])
+    assert report.entities == {"author": 1, "venue": 3}
+    (note,) = report.notes
+    assert all(part in note for part in ("(1 such", "'Order'", repr(other), "--aliases"))
 
 
 @pytest.mark.parametrize(
@@ -270,6 +289,7 @@ def test_only_a_real_repeat_of_the_header_is_skipped(tmp_path):
         ("a.csv", "id,text\n", {}, "holds no records"),
         ("a.csv", "id,words\n1,x\n", {}, "give --text one of 'id', 'words'"),
         ("a.csv", "id,text\n1,x\n", {"entities": ("party",)}, "no column 'party'; give --entity"),
+        ("a.txt", "0\ta\t0.5\t0.5\n1\tb\t0.1\t0.9\n", {}, "`load model`"),
         ("a.csv", "id,text\n1,x\n", {"date": "text"}, "holds no dates"),
         ("a.csv", "id,text\n1,x\n", {"encoding": "rot13"}, "Unknown encoding"),
         ("a.csv", "text,date\nx,03/04/19\n", {}, "'03/04/19' is ambiguous.*--date"),
