@@ -9,8 +9,6 @@ from topiclattice.drawing.fonts import text_width
 from topiclattice.drawing.picture import Picture
 from topiclattice.drawing.scripts import script, to_json
 
-# Far more than any drawing shows. The layouts hold the exact limits; this one spares them the input.
-MOST_CONCEPTS = 2000
 OWN_CHARACTERS = string.printable + "…•·–\N{NO-BREAK SPACE}"
 
 

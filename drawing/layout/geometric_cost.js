@@ -6,13 +6,14 @@ const COSTS = {
   edgeThroughNode: 15,
   crossing: 5,
   polygonOverlap: 30, // where the sides of two polygons cross
-  unavoidableOverlap: 1.5, // the same, where no way was found to keep all polygons apart
+  unavoidableOverlap: 4, // the same, where no way was found to keep all polygons apart
   brokenChain: 9, // a chain's nodes do not overlap, so an arrow must stand in
   thinPolygon: 24,
   narrowAngle: 4,
   bentEnclosure: 5,
   grazedEnclosure: 6,
-  unroundRing: 2.2, // for each node of the ring
+  unroundRing: 2.4, // for each node of the ring
+  dentedRing: 2.5, // for each corner that points inwards
   nodeInRing: 1,
   shortEdge: 12,
   longEdge: 0.55,
@@ -89,8 +90,10 @@ function meetingCosts(edge, edges, overlap) {
   return cost;
 }
 
+const sidesCross = (e, f) => crosses(e.a, e.b, f.a, f.b) && !inOnePolygon(e, f);
+
 /** Whether the sides of any two polygons cross. */
-const tangled = (edges) => pairs(edges.filter(isSide)).some(([e, f]) => crosses(e.a, e.b, f.a, f.b) && !inOnePolygon(e, f));
+const tangled = (edges) => pairs(edges.filter(isSide)).some(([e, f]) => sidesCross(e, f));
 
 function countInside(nodes, corners, own) {
   let left = Infinity;
@@ -162,9 +165,16 @@ function unroundness(nodes) {
   return Math.sqrt(Math.max(0, 1 - fitted / nodes.length / variance));
 }
 
+function countDents(nodes) {
+  let left = 0;
+  for (let i = 0; i < nodes.length; i++) if (turn(nodes.at(i - 2), nodes.at(i - 1), nodes[i]) > 0) left++;
+  return Math.min(left, nodes.length - left);
+}
+
 function ringCost(shape, suspects, changed) {
   const cost = COSTS.nodeInRing * countInside(suspects, shape.nodes, shape.nodes);
-  return changed ? cost + COSTS.unroundRing * shape.nodes.length * unroundness(shape.nodes) : cost;
+  if (!changed) return cost;
+  return cost + COSTS.unroundRing * shape.nodes.length * unroundness(shape.nodes) + COSTS.dentedRing * countDents(shape.nodes);
 }
 
 function shapeCosts(shapes, costOf, nodes, moved) {

@@ -6,25 +6,25 @@ const RECEDING = "#b4bcc7"; // polygons beside a highlighted motif
 const NODE_LINE = "#3f5670";
 const ENCLOSURE_STYLE = { fill: PURPLE, "fill-opacity": 0.09, stroke: "#9b4f7c", "stroke-dasharray": "7 4" };
 
-const nodeBox = ({ x, y, r }) => ({ x, y, width: 2 * r, height: 2 * r });
+const nodeBox = ({ x, y, r, width = 2 * r, height = 2 * r }) => ({ x, y, width, height });
 const attributeList = (nodes) => nodes.flatMap((node) => node.attributes).join(" ");
 const polygonStyle = (fill) => ({ fill, "fill-opacity": 0.34, stroke: fill, "stroke-width": 1 });
 
-/** A polygon's outline follows its edges, which may be bent. Its sides sag inwards by `hollow`. */
+/** A polygon's outline follows its edges, which may be bent. If it is `hollow`, its sides sag towards its middle. */
 function polygonOutline({ nodes }, hollow) {
   const centre = centroid(nodes);
   const corners = [...nodes].sort((a, b) => bearing(centre, a) - bearing(centre, b));
   return around(corners).flatMap(([from, to]) => {
     const { a, points } = edgeBetween(from, to);
-    const middle = between(from, to, 0.5);
-    const steps = hollow || points.length > 2 ? 24 : 1;
-    return range(steps).map((step) => {
-      const t = step / steps;
-      const { x, y } = pointAlong(points, a === from ? t : 1 - t);
-      const sag = hollow * 4 * t * (1 - t);
-      return { x: x + sag * (centre.x - middle.x), y: y + sag * (centre.y - middle.y) };
-    });
+    if (!hollow) return (a === from ? points : [...points].reverse()).slice(0, -1);
+    return range(SMOOTH).map((step) => step / SMOOTH).map((t) => between(between(from, centre, t), between(centre, to, t), t));
   });
+}
+
+/** Whether a side of the polygon crosses one of another. */
+function overlapsAnother(polygon, edges) {
+  const own = edges.filter((edge) => edge.polygons.includes(polygon));
+  return edges.some((f) => isSide(f) && own.some((e) => sidesCross(e, f)));
 }
 
 /** Polygons that share a side get different fills, as far as the fills go. */
@@ -78,17 +78,20 @@ function witnessSvg(label, attributes, title, style) {
 
 function nodeSvg(view, node, marked) {
   const { line, tint, weight } = CONCEPT_STYLES[marked ? "marked" : "plain"];
-  const circle = { cx: node.x, cy: node.y, r: node.r, fill: marked ? tint : "#ffffff", stroke: line };
+  const style = { class: "outline", fill: marked ? tint : "#ffffff", stroke: line };
+  const outline = node.edges.length
+    ? tag("circle", { cx: node.x, cy: node.y, r: node.r, ...style, "stroke-width": weight + 0.4 })
+    : boxSvg(node, { rx: 12, ...style, "stroke-width": weight });
   return tag(
     "g",
     { class: `topic ${marked ? "marked" : "plain"}`, "data-concept": node.concept, "data-nodes": attributeList([node]) },
     tooltip(describeConcept(view, node.concept)),
-    tag("circle", { class: "outline", ...circle, "stroke-width": weight + 0.4 }),
+    outline,
     textSvg(node.label, node.x, node.y, { class: "name" }),
   );
 }
 
-function geometricLegend(view, { edges, polygons, enclosures, notes, totals }, rings) {
+function geometricLegend(view, { nodes, edges, polygons, enclosures, notes, totals }, rings) {
   const dash = "M-13,0L13,0";
   const circle = (cx) => tag("circle", { cx, r: 6.5, fill: "#ffffff", stroke: NODE_LINE });
   const some = (shown, total, noun) => (shown < total ? `${shown} of ${counted(total, noun)}` : counted(total, noun));
@@ -115,6 +118,11 @@ function geometricLegend(view, { edges, polygons, enclosures, notes, totals }, r
       boxSvg({ x: 0, y: 0, width: 26, height: 14 }, { rx: 7, ...ENCLOSURE_STYLE }),
       `${some(enclosures.length, Math.max(enclosures.length, totals.intervals), "interordinal motifs")}: what two nodes share, those between have`,
     ],
+    [
+      nodes.length > 1 && nodes.some((node) => !node.edges.length),
+      boxSvg({ x: 0, y: 0, width: 26, height: 12 }, { rx: 6, fill: "#ffffff", stroke: NODE_LINE }),
+      `Meets no other ${attributeNoun(view)} in this view`,
+    ],
     [view.zoom !== null, null, `Only the ${view.noun} of ${namesOf(view, view.zoom === null ? [] : [view.zoom])}`],
     [view.incomplete.length, null, `Incomplete: the search for ${view.incomplete.join(" and ")} motifs reached its limit`],
   ];
@@ -128,14 +136,13 @@ function geometricDrawing(view, { seed = 0, highlight = null }) {
   const rings = placeJoined(joined, seededRandom(seed));
   finishDrawing(joined);
   choosePolygonFills(polygons);
-  // Polygons that must overlap stay distinct if they are hollowed, as the paper draws them.
-  const hollow = tangled(edges) ? 0.66 : 0;
   const isMarked = (node) => Boolean(highlight?.attributes.some((attribute) => node.attributes.includes(attribute)));
   for (const edge of edges) edge.marked = isMarked(edge.a) && isMarked(edge.b);
   for (const polygon of polygons) {
     const marked = highlight?.type === "contranominal" && polygon.nodes.every(isMarked);
     if (highlight) polygon.fill = marked ? VERMILION : RECEDING;
-    polygon.outline = polygonOutline(polygon, marked ? 0 : hollow);
+    // Polygons that must overlap stay distinct if they are hollowed, as the paper draws them.
+    polygon.outline = polygonOutline(polygon, !marked && overlapsAnother(polygon, edges));
   }
   enclosures.forEach((enclosure, depth) => (enclosure.outline = enclosureOutline(enclosure, depth)));
 
@@ -147,7 +154,7 @@ function geometricDrawing(view, { seed = 0, highlight = null }) {
     ...enclosures.flatMap((enclosure) => enclosure.outline),
   ];
   if (!edges.length) taken.push(ORIGIN);
-  placeLone(nodes.filter((node) => !node.edges.length), taken);
+  placeLone(view, nodes.filter((node) => !node.edges.length), taken);
 
   const narrowFirst = [...nodes].sort((a, b) => view.sizes[a.concept] - view.sizes[b.concept]);
   const markup = [

@@ -1,12 +1,14 @@
 // The last touches to a geometric drawing: edges bend into rings and around nodes, and labels find room.
 
+const SMOOTH = 32; // straight pieces that look like a curve
+
 /** Points along an edge from its end `a`: a circular arc that leaves the chord at the angle `bend`. */
-function edgePoints({ a, b }, bend) {
+function edgePoints({ a, b }, bend, pieces = 12) {
   if (!bend) return [a, b];
   const radius = distance(a, b) / 2 / Math.sin(bend);
   const start = bearing(a, b) - bend - Math.PI / 2;
   const centre = polar(a, start, -radius);
-  return [a, ...range(11).map((step) => polar(centre, start + (bend * (step + 1)) / 6, radius)), b];
+  return [a, ...range(pieces - 1).map((step) => polar(centre, start + (2 * bend * (step + 1)) / pieces, radius)), b];
 }
 
 function pointAlong(points, t) {
@@ -46,15 +48,16 @@ function ringBend({ a, b, ring }) {
 }
 
 function bendEdges(structure) {
-  for (const edge of structure.edges) edge.points = edgePoints(edge, 0);
+  for (const edge of structure.edges) Object.assign(edge, { bend: 0, points: edgePoints(edge, 0) });
   for (const edge of structure.edges.filter((e) => !overlapping(e))) {
     if (!edge.ring && routeCost(edge, edge.points, structure) < (isSide(edge) ? 2 * COSTS.edgeThroughNode : COSTS.crossing)) continue;
     // A polygon's side that bent far would no longer look like one.
     const side = isSide(edge);
-    const wanted = edge.ring ? ringBend(edge) * (side ? 0.5 : 1) : 0;
+    const wanted = edge.ring ? ringBend(edge) * (side ? 0.35 : 1) : 0;
     const detours = (side ? [0.2, 0.35] : [0.2, 0.4, 0.6, 0.85, 1.1]).flatMap((bend) => [bend, -bend]);
     const cost = (bend) => routeCost(edge, edgePoints(edge, bend), structure) + 2.2 * Math.abs(bend - wanted);
-    edge.points = edgePoints(edge, cheapest([wanted, wanted / 2, 0, ...detours], cost));
+    edge.bend = cheapest([wanted, wanted / 2, 0, ...detours], cost);
+    edge.points = edgePoints(edge, edge.bend);
   }
 }
 
@@ -87,7 +90,7 @@ function noteSpots({ node, label, enclosure, side }, nodes) {
   );
 }
 
-/** Gives each label its best spot in turn, and returns how many still cover a node or a label. */
+/** Gives each label its best spot in turn, and counts those that still cover a node or label, or that an edge crosses. */
 function placeLabels({ nodes, edges, notes }) {
   const owners = [...edges.filter((edge) => edge.label), ...notes];
   const coversNode = (box) => nodes.some((node) => distanceToBox(node, box) < node.r + 1);
@@ -97,7 +100,11 @@ function placeLabels({ nodes, edges, notes }) {
     const { left, top, width, height } = bounds(boxes);
     const region = { x: left + width / 2, y: top + height / 2, width, height };
     const near = edges.flatMap((edge) => (edge === owner ? [] : neighbours(edge.points))).filter(([p, q]) => meetsBox(p, q, region, 2));
-    for (const box of boxes) box.cost += 100 * coversNode(box) + 3 * Math.min(3, near.filter(([p, q]) => meetsBox(p, q, box, 2)).length);
+    for (const box of boxes) {
+      const passing = near.filter(([p, q]) => meetsBox(p, q, box, 2));
+      box.crossed = passing.some(([p, q]) => meetsBox(p, q, box, -1));
+      box.cost += 100 * coversNode(box) + 6 * box.crossed + 2 * Math.min(2, passing.length);
+    }
     return boxes;
   });
   const chosen = [];
@@ -108,7 +115,8 @@ function placeLabels({ nodes, edges, notes }) {
     });
   }
   owners.forEach(({ label }, own) => Object.assign(label, { x: chosen[own].x, y: chosen[own].y }));
-  return chosen.filter((box, own) => coversNode(box) || clashes(box, own, 0)).length;
+  const covering = chosen.filter((box, own) => coversNode(box) || clashes(box, own, 0)).length;
+  return { covering, crossed: chosen.filter((box) => box.crossed).length };
 }
 
 /** Bends edges and places labels, enlarging the drawing where polygons overlap or something is covered. */
@@ -118,8 +126,11 @@ function finishDrawing(structure) {
   if (tangled(structure.edges)) enlarge(nodes, clamp(1050 / bounds(nodes).width, 1, 1.45));
   for (let attempt = 0; ; attempt++) {
     bendEdges(structure);
-    const faults = placeLabels(structure) + pairs(nodes).filter(crowded).length;
-    if (!faults || attempt === 6) return;
+    const { covering, crossed } = placeLabels(structure);
+    // A plate keeps a crossed label legible, so that is worth only a little more room.
+    const faulty = covering || pairs(nodes).some(crowded) || (crossed && attempt < 2);
+    if (!faulty || attempt === 6) break;
     enlarge(nodes, 1.14);
   }
+  for (const edge of structure.edges) edge.points = edgePoints(edge, edge.bend, SMOOTH);
 }

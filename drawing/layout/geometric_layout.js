@@ -1,7 +1,7 @@
 // Places the nodes of a geometric drawing: many starts from graph distances, each annealed on the
 // cost of geometric_cost.js, of which the better half goes on in each round.
 
-const GEOMETRY_EFFORT = 3.1e7; // pairs of things compared
+const GEOMETRY_EFFORT = 5e7; // pairs of things compared
 const STARTS = 8;
 const UNFOLDED = 3; // a start is this much larger than the drawing, so that nodes can pass each other
 const TRIES = 6; // steps tried on the same nodes, whose present cost is then known
@@ -13,6 +13,7 @@ const ROUNDS = [
   { hot: 0.45, cold: 0.04, tension: 1, ringsChosen: true },
   { hot: 0.06, cold: 0.002, tension: 1 },
 ];
+const LONE_GAP = 8;
 const MOST_RINGS = 3; // more colours than these hide each other
 
 const positionsOf = (nodes) => nodes.map(({ x, y }) => ({ x, y }));
@@ -119,14 +120,15 @@ const ringEdges = (ring) => around(ring.nodes).map(([a, b]) => edgeBetween(a, b)
 /** A ring is worth most where it is long, and colours edges that no polygon shows already. */
 const ringWorth = (ring) => sum(ringEdges(ring).map((edge) => (isSide(edge) ? -0.3 : 2.6)));
 
-/** The crowns to colour: long ones that already look like rings, and share one node at most. */
-function chooseRings(crowns, nodes) {
+/** The crowns to colour: long ones that already look like rings, that few edges cross, and that share one node at most. */
+function chooseRings(crowns, { nodes, edges }) {
   const rings = [];
-  const flaw = (crown) => ringCost(crown, nodes, true) - ringWorth(crown);
+  const crossed = new Map(edges.map((e) => [e, edges.filter((f) => crosses(e.a, e.b, f.a, f.b)).length]));
+  const flaw = (crown) => ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => crossed.get(edge))) - ringWorth(crown);
   let free = crowns.slice(0, 300);
   while (free.length && rings.length < MOST_RINGS) {
     const ring = cheapest(free, flaw);
-    if (rings.length && flaw(ring) > 4) break;
+    if (rings.length && flaw(ring) > (rings.length === 1 ? 3 : -3)) break; // a third colour must be well worth it
     rings.push(ring);
     free = free.filter((crown) => sharedNodes(crown, ring) < 2 && ringWorth(crown) > 3);
   }
@@ -208,7 +210,7 @@ function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
     for (const run of runs) {
       moveTo(nodes, run.positions);
       // Rings are chosen once the rest has found its shape, so that they do not fight it.
-      graph.rings = run.rings = ringsChosen ? chooseRings(crowns, nodes) : run.rings;
+      graph.rings = run.rings = ringsChosen ? chooseRings(crowns, graph) : run.rings;
       if (tension >= 0.5) contract(graph);
       anneal(graph, steps / ROUNDS.length / runs.length, hot, cold, random);
       run.positions = positionsOf(nodes);
@@ -222,31 +224,45 @@ function placeJoined({ nodes, edges, polygons, enclosures, crowns }, random) {
   return runs[0].rings;
 }
 
-/** Whether the nodes found room side by side in a corner of the frame, clear of all that is `taken`. */
-function placeInCorner(nodes, pitch, taken, frame) {
+/** Whether the nodes found room above each other in a corner of the frame, clear of all that is `taken`. */
+function placeInCorner(nodes, taken, frame) {
+  const block = { width: Math.max(...nodes.map((node) => node.width)), height: sum(nodes.map((node) => node.height + LONE_GAP)) - LONE_GAP };
   const corners = ({ x, y, width = 0, height = 0 }) => regularPolygon(8, { x, y }, Math.max(width, height) / 2);
   const hull = convexHull(taken.flatMap(corners));
-  const isClear = (node) => !inside(node, hull) && around(hull).every(([a, b]) => distanceToSegment(node, a, b) > node.r + 14);
+  if (block.width > frame.width / 2 || block.height > frame.height / 3) return false;
   return [[0, 1], [1, 1], [0, 0], [1, 0]].some(([right, low]) => {
-    nodes.forEach((node, index) => {
-      node.x = frame.left + right * (frame.width - pitch * nodes.length) + pitch * (index + 0.5);
-      node.y = frame.top + low * (frame.height - pitch) + pitch / 2;
-    });
-    return pitch * nodes.length < frame.width / 2 && nodes.every(isClear);
+    const x = frame.left + right * (frame.width - block.width) + block.width / 2;
+    let top = frame.top + low * (frame.height - block.height);
+    for (const node of nodes) {
+      Object.assign(node, { x, y: top + node.height / 2 });
+      top += node.height + LONE_GAP;
+    }
+    return nodes.every((node) => !inside(node, hull) && around(hull).every(([a, b]) => !meetsBox(a, b, node, 14)));
   });
 }
 
-/** Puts the nodes without edges in a free corner, or else in rows below the rest. */
-function placeLone(nodes, taken) {
+/** Nodes without edges are flat, so as not to outweigh the rest. They go in a free corner, or else in rows below. */
+function placeLone(view, nodes, taken) {
+  for (const node of nodes) {
+    const label = nameBlock(node.attributes.map((attribute) => view.attributes[attribute]), NAME_SIZE, Infinity);
+    Object.assign(node, { label, width: label.width + 20, height: label.height + 9 });
+  }
   const frame = bounds(taken);
-  const pitch = 2 * Math.max(...nodes.map((node) => node.r)) + 14;
-  if (!nodes.length || placeInCorner(nodes, pitch, taken, frame)) return;
-  const most = Math.max(Math.floor(frame.width / pitch), Math.ceil(Math.sqrt(2.5 * nodes.length)));
-  const columns = Math.ceil(nodes.length / Math.ceil(nodes.length / most));
-  nodes.forEach((node, index) => {
-    const row = Math.floor(index / columns);
-    const inRow = Math.min(columns, nodes.length - row * columns);
-    node.x = frame.left + frame.width / 2 + pitch * ((index % columns) - (inRow - 1) / 2);
-    node.y = frame.top + frame.height + 12 + pitch * (row + 0.5);
-  });
+  if (!nodes.length || placeInCorner(nodes, taken, frame)) return;
+  const length = (row) => sum(row.map((node) => node.width + LONE_GAP)) - LONE_GAP;
+  const widest = Math.max(frame.width, 12 * Math.sqrt(length(nodes)));
+  const rows = [];
+  for (const node of nodes) {
+    if (!rows.length || length([...rows.at(-1), node]) > widest) rows.push([]);
+    rows.at(-1).push(node);
+  }
+  let top = frame.top + frame.height + (frame.height && 26);
+  for (const row of rows) {
+    const height = Math.max(...row.map((node) => node.height));
+    row.forEach((node, at) => {
+      node.x = frame.left + (frame.width - length(row)) / 2 + length(row.slice(0, at + 1)) - node.width / 2;
+      node.y = top + height / 2;
+    });
+    top += height + LONE_GAP;
+  }
 }

@@ -50,7 +50,7 @@ function attributeEdges(view, nodes) {
     if (concept === undefined || (chained && nodes.some((c) => above(a, c) && above(c, b)))) continue;
     const label = chained ? null : witnessBlock(view, objectsWith(view, firstAttributes(pair)));
     const ideal = label ? Math.max(72, 44 + Math.max(label.width, label.height)) : 60;
-    const edge = { a, b, concept, chained, label, ideal, polygons: [], marked: false, ring: null, points: [], ...UNMEASURED };
+    const edge = { a, b, concept, chained, label, ideal, polygons: [], marked: false, ring: null, bend: 0.5, points: [], ...UNMEASURED };
     for (const node of pair) node.edges.push(edge);
     edges.push(edge);
   }
@@ -100,6 +100,13 @@ function rankingNotes(view, nodes, enclosures) {
   return notes.filter((note) => note.label);
 }
 
+/** A node's size means nothing, so all but those with the longest names have the same. */
+function evenRadii(nodes) {
+  const radii = nodes.map((node) => node.r).sort((a, b) => a - b);
+  const usual = Math.min(48, radii[Math.floor(0.7 * radii.length)]);
+  for (const node of nodes) node.r = Math.max(node.r, usual);
+}
+
 /** Chained nodes get a rim to overlap on, and a node grows until those below it fit around it. */
 function makeRoomForChains(nodes) {
   for (const node of nodes) if (node.edges.some((edge) => edge.chained && edge.b === node)) node.r += OVERLAP - 3;
@@ -129,6 +136,7 @@ function impliedEdges(enclosures, crowns) {
 function geometricStructure(view, highlight) {
   const nodes = attributeNodes(view);
   const edges = attributeEdges(view, nodes);
+  evenRadii(nodes.filter((node) => node.edges.length));
   makeRoomForChains(nodes);
   const nodeOf = (attribute) => nodes.find((node) => node.attributes.includes(attribute));
   const motifs = view.motifs.filter((motif) => motif.attributes.every(nodeOf));

@@ -69,7 +69,7 @@ function latticeSvg({ nodes, edges }, look) {
 function lineDiagram(view, { seed = 0, highlight = null }) {
   const marked = highlight ? motifConcepts(view, highlight) : [];
   const stressed = coversJoining(view, marked);
-  const figure = (concept) => formatCount(view.sizes[concept]);
+  const figure = (concept) => (concept ? formatCount(view.sizes[concept]) : counted(view.sizes[0], view.noun));
   const layout = layOutLines(view, { seed, stressed, withObjects: true, figures: (concept) => [figure(concept)] });
   const markup = latticeSvg(layout, {
     figure,

@@ -24,7 +24,7 @@ function conceptNodes(view, figures, withObjects) {
     const label = nameBlock(names, NAME_SIZE, names.length > 1 ? 130 : 84);
     const figure = textBlock(figures(concept), COUNT_SIZE).width;
     const objects = textBlock(withObjects ? ownObjects(view, concept) : [], OBJECT_SIZE);
-    const width = Math.max(label.width + 12, figure + 12, objects.width + 10, names.length ? 40 : 24);
+    const width = Math.max(label.width + 12, figure + 12, objects.width + 10, names.length ? 64 : 24);
     const height = COUNT_HEIGHT + (names.length ? label.height + 8 : 0) + (objects.height && objects.height + 2);
     return { index, concept, label, objects, width, height, x: 0.5, y: 0.5, row: 0, head: 0, foot: 0, above: [], edges: [] };
   });
@@ -52,16 +52,19 @@ const rowWidth = (row) => sum(row.map((slot) => (slot.node?.width ?? 0) + 10));
 function packRow(row, air) {
   const half = (slot) => (slot.node ? slot.node.width / 2 : 0);
   const cards = row.filter((slot) => slot.node?.label.lines.length).length;
-  const staggered = row[0].row === 1 && 2 * cards > row.length && rowWidth(row) > WIDEST_ROW;
+  const wide = row[0].row === 1 && 2 * cards > row.length && rowWidth(row) > WIDEST_ROW;
+  // What hangs from topics is easier to follow if they stand level, on the lower tier.
+  const roomy = rowWidth(row.filter((slot) => !isLone(slot))) < 0.7 * WIDEST_ROW;
   const ends = [-Infinity, -Infinity]; // how far each tier is taken
   let tier = 1;
   row.forEach((slot, position) => {
-    if (slot.node) tier = staggered ? 1 - tier : 0;
+    if (slot.node) tier = !wide ? 0 : roomy && !isLone(slot) ? 1 : 1 - tier;
     slot.tier = tier;
     const free = slot.node ? ends[tier] : Math.max(...ends);
     const previous = row[position - 1];
     const clear = previous ? previous.least + Math.max(half(previous), half(slot)) + 9 : 0;
-    slot.x = slot.least = Math.max(clear, free + half(slot) + (slot.node ? 10 : 9) + (slot.row === 1 ? air : 0));
+    const gap = (slot.node ? 10 : 9) + (slot.row === 1 && !isLone(slot) ? air : 0);
+    slot.x = slot.least = Math.max(clear, free + half(slot) + gap);
     if (slot.node) ends[tier] = slot.least + half(slot);
     else ends.fill(slot.least);
   });
@@ -90,7 +93,7 @@ function untwist(row) {
   const pull = (slot) => mean([...slot.up, ...slot.down].map((link) => link.slot.x));
   for (let at = 1; at < row.length; at++) {
     const [a, b] = [row[at - 1], row[at]];
-    if (!isLone(b) && pull(a) > pull(b) + 1 && swapChange(a.up, b.up) + swapChange(a.down, b.down) <= 0) {
+    if (!isLone(a) && !isLone(b) && pull(a) > pull(b) + 1 && swapChange(a.up, b.up) + swapChange(a.down, b.down) <= 0) {
       [row[at - 1], row[at]] = [b, a];
       number(row);
     }
@@ -101,8 +104,17 @@ function untwist(row) {
 function airBetweenTopics(rows) {
   if (rows.length < 3) return 0;
   const joined = rows[1].filter((slot) => !isLone(slot));
-  const wanted = 1.25 * Math.max(...rows.slice(2).map(rowWidth)) + 130 - rowWidth(joined);
+  const hanging = rows.slice(2).flatMap((row) => row.filter((slot) => slot.node));
+  const wanted = 1.25 * Math.max(rowWidth(hanging), ...rows.slice(2).map(rowWidth)) + 200 - rowWidth(joined);
   return clamp(Math.min(wanted / joined.length, (0.85 * WIDEST_ROW - rowWidth(rows[1])) / rows[1].length), 0, 40);
+}
+
+/** Moves every other lone topic to the left, so that the rest hangs below the middle. */
+function balance(row) {
+  const left = row.filter(isLone).filter((_, index) => index % 2);
+  if (row.every(isLone)) return;
+  for (const slot of left) row.unshift(...row.splice(row.indexOf(slot), 1));
+  number(row);
 }
 
 /** Least squares on the edges' horizontal runs. Bends count more, which keeps long edges straight. */
@@ -113,6 +125,7 @@ function spreadRows(rows) {
     return [sum(others.map((other, i) => other.x * weights[i])) / sum(weights), sum(weights)];
   };
   const air = airBetweenTopics(rows);
+  if (rows.length > 1) balance(rows[1]);
   for (const row of rows) packRow(row, air);
   for (let round = 0; round < 40 && rows.length > 1; round++) {
     for (const row of rows) {

@@ -9,7 +9,7 @@ const BEND_COST = 0.3; // in crossings
 const ROW_COST = 0.8;
 const SPAN_COST = 0.03; // for each place in the first row between two topics that meet
 
-/** A topic that meets no other. These stand at the right, in nobody's way. */
+/** A topic that meets no other. These stand aside, in nobody's way. */
 const isLone = (slot) => slot.row === 1 && !slot.down.length;
 
 /** Rows of slots: one for each node, and one for each row that an edge passes. `keys` order them. */

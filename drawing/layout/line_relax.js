@@ -1,10 +1,10 @@
 // Straightens a line diagram. Nodes leave their rows and edges lose their bends, by annealing on the
 // measures below. No step is taken that would make anything touch, so the result is as clean as the start.
 
-const RELAX_EFFORT = 4e5; // steps times the size of the diagram
+const RELAX_EFFORT = 6e5; // steps times the size of the diagram
 const RELAX_TRIES = 8; // on the same node or edge, whose present cost is then known
 const LEVEL = 34; // nodes keep to heights this far apart, which looks tidier than any height
-const LINE_COSTS = { bend: 1.2, grazing: 0.6, narrowAngle: 0.7, flatness: 0.1, length: 0.2, depth: 0.12, crowding: 0.5 };
+const LINE_COSTS = { bend: 1.8, grazing: 0.6, narrowAngle: 0.7, flatness: 0.25, length: 0.2, depth: 0.1, crowding: 0.5 };
 
 const portOf = (node, side) => ({ x: node.x, y: node.y + side * (node.height / 2 + (side > 0 ? node.foot : node.head)) });
 
@@ -140,7 +140,7 @@ function relaxLines(scene, random) {
   const { nodes, edges } = scene;
   const free = nodes.filter((node) => node.row > 1);
   if (!free.length || edges.every((edge) => edge.points.length === 2)) return;
-  const steps = Math.min(150 * free.length, RELAX_EFFORT / (edges.length + nodes.length));
+  const steps = Math.min(300 * free.length, RELAX_EFFORT / (edges.length + nodes.length));
   for (let step = 0; step < steps; step++) {
     const temperature = 0.3 * 0.008 ** ((step / steps) ** 2);
     const edge = pick(edges, random);

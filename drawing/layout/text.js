@@ -28,7 +28,7 @@ function shorten(name, longest = LONGEST_NAME) {
 function wrap(text, size, width) {
   const widest = Math.max(width, 11 * size);
   const lines = [""];
-  for (const word of text.split(/ (?![/&] )/)) {
+  for (const word of text.split(/ (?![/&](?: |$))/)) {
     const joined = lines.at(-1) ? `${lines.at(-1)} ${word}` : word;
     if (textWidth(joined, size) <= width) {
       lines[lines.length - 1] = joined;
@@ -52,6 +52,11 @@ function textBlock(lines, size) {
 /** The names of one node. Where there are several, a bullet starts each. */
 function nameBlock(names, size, width) {
   const bullet = names.length > 1 ? "•\u00a0" : "";
-  const lines = names.flatMap((name) => wrap(bullet + shorten(name), size, width));
+  const lines = names.flatMap((name) => {
+    // A topic that is named by its first terms reads best with one on each line.
+    const terms = shorten(name).split(/(?<= \/) /);
+    const stacked = !bullet && terms.length <= 3 && width < Infinity;
+    return (stacked ? terms : [bullet + terms.join(" ")]).flatMap((part) => wrap(part, size, width));
+  });
   return textBlock(lines, size);
 }

@@ -26,10 +26,9 @@ function readView(raw) {
   };
 }
 
-/** The highest shown concept that has all these attributes, if there is one. */
+/** The highest shown concept that has all these attributes, if there is one. Concepts come from the top down. */
 function closure(view, attributes) {
-  const holders = view.shown.filter((concept) => isSubset(attributes, view.intents[concept]));
-  return cheapest(holders, (concept) => view.intents[concept].length);
+  return view.shown.find((concept) => isSubset(attributes, view.intents[concept]));
 }
 
 /** The concepts that make up a motif: the closures of the intents cut down to its attributes. */
@@ -75,8 +74,13 @@ function objectLines(view, patterns) {
   return lines;
 }
 
-/** A legend entry for the attributes that no shown concept has. */
+/** A legend entry for the attributes that no shown concept has, or for a view with nothing in it. */
 function leftOutEntries(view) {
+  if (!view.objects) {
+    const { core, threshold } = view.parameters;
+    const remedy = view.total ? ` Lower --core ${core}${threshold === null ? "" : " or --threshold"}.` : "";
+    return [{ text: `The view has no ${view.noun}.${remedy}` }];
+  }
   const absent = range(view.attributes.length).filter((attribute) => closure(view, [attribute]) === undefined);
   if (!absent.length) return [];
   const listed = absent.length <= 3 ? namesOf(view, absent).join("; ") : counted(absent.length, `${attributeNoun(view)}s`);

@@ -54,7 +54,7 @@ def test_a_topic_is_named_once_at_its_highest_concept_above_the_size():
     view = table_view("a a ab abc d", noun="documents")
     shown = cards(view, drawn(view))
     lines = {intent: card.lines for intent, card in shown.items()}
-    assert lines == {"": ["5"], "a": ["a", "4"], "ab": ["b", "2"], "abc": ["c", "1"], "d": ["d", "1"]}
+    assert lines == {"": ["5 documents"], "a": ["a", "4"], "ab": ["b", "2"], "abc": ["c", "1"], "d": ["d", "1"]}
     name, size = shown["ab"].boxes
     assert name.centroid.y < size.centroid.y
 
@@ -159,7 +159,7 @@ def test_a_lattice_too_large_to_read_names_the_option_that_reduces_it(noun, opti
 
 def test_one_topic_is_one_card():
     [card] = drawn(table_view("a a", noun="documents"))["concept"]
-    assert card.lines == ["a", "2"]
+    assert card.lines == ["a", "2 documents"]
 
 
 def test_an_empty_view_says_why_it_is_empty():
