@@ -34,7 +34,7 @@ def _entry(query: library.Query) -> str:
 def browser_pages() -> dict[str, str]:
     """The files that the private server has Browser load once it is connected."""
     sections = "".join(
-        f"<h4>{title}</h4>" + "".join(_entry(library.load(name)) for name in names.split())
+        f"<h4>{title}</h4>" + "".join(_entry(library.load(name)) for name in names.split()) + "<br>"
         for title, names in library.SECTIONS.items()
     )
     return {

@@ -2,16 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import Row, measure
+from benchmarks.harness import Row, Timing, measure
 from benchmarks.stored import acl
 from topiclattice import Model, TopicLatticeError
 from topiclattice.analysis.names import fold
@@ -24,7 +25,7 @@ REPEAT = 10
 SCRIPT = """
 import json, sys, neo4j
 uri, password, statement, parameters = json.load(sys.stdin)
-with neo4j.GraphDatabase.driver(uri, auth=("neo4j", password)) as driver:
+with neo4j.GraphDatabase.driver(uri, auth=("neo4j", password), notifications_min_severity="OFF") as driver:
     with driver.session(database="neo4j") as session:
         print(json.dumps(session.run(statement, parameters).data(), default=bytes.hex))
 """
@@ -68,7 +69,7 @@ def _checked_plan(model: Model, query: library.Query, values: dict[str, Any]) ->
     ran = [(o["operatorType"], o["args"].get("Details", "")) for o in operators if o["rows"]]
     assert any("IndexSeek" in kind and "Entity(tl_name)" in details for kind, details in ran), query.name
     scans = [details for kind, details in ran if "Scan" in kind]
-    assert all(details.endswith((":Corpus", ":Model")) for details in scans), (query.name, scans)
+    assert all(re.search(":(Corpus|Model|HAS_MODEL)", details) for details in scans), (query.name, scans)
     return f"index seek, {sum(o['dbHits'] for o in operators):,} db hits"
 
 
@@ -117,12 +118,19 @@ def _command_rows(model: Model, entity: str) -> Iterator[Row]:
         (("view", entity), STORED_VIEW, {"entity": fold(entity), "model": model.name}),
     ):
         job = json.dumps([model.workspace.connection.uri, server.password(), statement, parameters])
-        peer = measure(partial(output, sys.executable, "-c", SCRIPT, given=job), REPEAT)
-        for form in ("json", "table"):
-            timing = measure(partial(ours, *arguments, *scope, "--format", form), REPEAT)
-            if form == "json":
-                _check_equal(json.loads(timing.result), json.loads(peer.result))
+        peer, as_json, as_table = _in_turn(
+            partial(output, sys.executable, "-c", SCRIPT, given=job),
+            *(partial(ours, *arguments, *scope, "--format", form) for form in ("json", "table")),
+        )
+        _check_equal(json.loads(as_json.result), json.loads(peer.result))
+        for form, timing in (("JSON", as_json), ("a table", as_table)):
             yield Row(f"`{arguments[0]}` as {form}, whole process", timing, peer, "driver script", 1 / 1.3)
+
+
+def _in_turn(*jobs: Callable[[], Any]) -> list[Timing]:
+    """Each job's best time. They take turns, so that a busy spell of the machine slows all alike."""
+    rounds = [[measure(job, 1) for job in jobs] for _ in range(REPEAT)]
+    return [min(timings, key=lambda timing: timing.seconds) for timings in zip(*rounds, strict=True)]
 
 
 def _check_equal(ours: Any, theirs: list[dict[str, Any]]) -> None:

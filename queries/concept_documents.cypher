@@ -26,7 +26,7 @@ CALL (c, entity, kind) {
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
   WHERE date('topiclattice: ' + CASE
-    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN found = [] THEN 'There is no entity ' + entity + ': the query `entities` lists the largest.'
     WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
@@ -45,7 +45,7 @@ CALL (c, m, e, names, terms, zoom) {
 // Scope: the topics, by index or name.
 WITH *, [i IN range(0, size(names) - 1) WHERE i IN topics OR names[i] IN topics] AS wanted
 WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names)
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 OPTIONAL MATCH (v)-[:HAS_CONCEPT]->(k {index: concept})
 WITH c, m, e, v, names, coalesce(k.intent, wanted) AS intent,

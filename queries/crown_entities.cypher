@@ -20,7 +20,7 @@ CALL (corpus, model) {
 OPTIONAL MATCH (m)-[:HAS_TOPIC]->(chosen {tl_part: m.tl_part}) WHERE topic IN [chosen.index, chosen.name]
 WITH *, chosen.index AS wanted
 WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 WITH *, CASE WHEN NOT EXISTS { (m)-[:HAS_VIEW]->(:View {kind: 'entity'}) }
   THEN 'topiclattice: No entity has a stored view: `analyze --min-documents N` stores them.' END AS refusal

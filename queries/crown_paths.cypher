@@ -27,7 +27,7 @@ CALL (c, entity, kind) {
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
   WHERE date('topiclattice: ' + CASE
-    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN found = [] THEN 'There is no entity ' + entity + ': the query `entities` lists the largest.'
     WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
@@ -57,6 +57,9 @@ CALL (v, a, b) {
   MATCH (v)-[:HAS_CONCEPT]->(k) WHERE a.index IN k.intent AND b.index IN k.intent
   RETURN k ORDER BY k.size DESC LIMIT 1
 }
-MATCH path = (a)<-[:HAS_INTENT]-(k)-[:HAS_INTENT]->(b)
+// One edge a row, in order: Browser first puts nodes on a circle as they come, so the ring starts untangled.
+UNWIND [[a, k], [k, b]] AS ends
+WITH *, ends[0] AS tail, ends[1] AS head
+MATCH path = (tail)-[:HAS_INTENT]-(head)
 RETURN crown, here.position AS step, k.size AS size, path, 'crown' IN v.incomplete AS incomplete
-ORDER BY step
+ORDER BY step, head = b

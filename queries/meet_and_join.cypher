@@ -29,7 +29,7 @@ CALL (c, entity, kind) {
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
   WHERE date('topiclattice: ' + CASE
-    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN found = [] THEN 'There is no entity ' + entity + ': the query `entities` lists the largest.'
     WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
@@ -50,7 +50,7 @@ WITH *, [given IN [first, second] |
   [k IN concepts WHERE all(x IN given WHERE any(i IN k.intent WHERE x IN [i, names[i]]))][0]] AS pair
 WHERE date('topiclattice: ' + CASE
   WHEN any(x IN first + second WHERE NOT x IN range(0, size(names) - 1) + names)
-    THEN 'There is no such topic: the query topics lists them.'
+    THEN 'There is no such topic: the query `topics` lists them.'
   WHEN any(k IN pair WHERE k IS NULL)
     THEN 'No concept of the view has these topics, which may be too rare for it.' END) IS NULL
 WITH *, pair[0] AS a, pair[1] AS b

@@ -27,7 +27,7 @@ CALL (c, entity, kind) {
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
   WHERE date('topiclattice: ' + CASE
-    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN found = [] THEN 'There is no entity ' + entity + ': the query `entities` lists the largest.'
     WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }

@@ -19,7 +19,7 @@ CALL (corpus, model) {
 // Scope: the topics, by index or name.
 WITH *, [i IN range(0, size(names) - 1) WHERE i IN topics OR names[i] IN topics] AS wanted
 WHERE date(CASE WHEN any(x IN topics WHERE NOT x IN wanted + names)
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 WITH *, 'topiclattice: ' + CASE
   WHEN size(wanted) < 2 THEN 'Give two or more different topics.'

@@ -21,7 +21,7 @@ CALL (corpus, model) {
 OPTIONAL MATCH (m)-[:HAS_TOPIC]->(chosen {tl_part: m.tl_part}) WHERE topic IN [chosen.index, chosen.name]
 WITH *, chosen.index AS wanted
 WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 MATCH (chosen)<-[:ABOUT]-(d WHERE d.tl_part IN c.tl_parts)<-[:HAS_DOCUMENT]-(e)
 WITH c, m, kind, top, e, count(*) AS documents

@@ -20,7 +20,7 @@ CALL (corpus, model) {
 OPTIONAL MATCH (m)-[:HAS_TOPIC]->(chosen {tl_part: m.tl_part}) WHERE topic IN [chosen.index, chosen.name]
 WITH *, chosen.index AS wanted
 WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 WITH *, COLLECT { MATCH (owner:Corpus)-[:HAS_MODEL]->(x) WHERE owner.tl_parts IS NOT NULL RETURN x.tl_part }
   AS published

@@ -27,7 +27,7 @@ CALL (c, entity, kind) {
   WITH collect(e) AS alike, collect(CASE e.name WHEN entity THEN e END) AS exact
   WITH CASE exact WHEN [] THEN alike ELSE exact END AS found
   WHERE date('topiclattice: ' + CASE
-    WHEN found = [] THEN 'There is no entity ' + entity + ': set entity to one from the query entities.'
+    WHEN found = [] THEN 'There is no entity ' + entity + ': the query `entities` lists the largest.'
     WHEN size(found) > 1 THEN entity + ' is ambiguous: set kind, or type the exact name.' END) IS NULL
   RETURN found[0] AS e
 }
@@ -46,7 +46,7 @@ CALL (c, m, e, names, terms, zoom) {
 OPTIONAL MATCH (m)-[:HAS_TOPIC]->(chosen {tl_part: m.tl_part}) WHERE topic IN [chosen.index, chosen.name]
 WITH *, chosen.index AS wanted
 WHERE date(CASE WHEN topic IS NOT NULL AND chosen IS NULL
-  THEN 'topiclattice: There is no such topic: the query topics lists them.' END) IS NULL
+  THEN 'topiclattice: There is no such topic: the query `topics` lists them.' END) IS NULL
 
 MATCH (v)-[:HAS_CONCEPT]->(k) WHERE wanted IN k.intent AND k.size > 0
 WITH names, collect(k) AS concepts, max(k.size) AS objects

@@ -144,7 +144,9 @@ class World:
         self.model.analyze(periods=4, resamples=RESAMPLES)
         self.model.view("Ring", core=(2, 2), min_support=0.05, periods=4, resamples=RESAMPLES, store=True)
         self.model.view("Zoë İ. Ørsted 🎓", core=(1, 1), min_support=0, periods=4, store=True)
-        self.model.view("Triple", kind="author", core=(1, 1), min_support=0.05, periods=4, store=True)
+        self.model.view(
+            "Triple", kind="author", core=(1, 1), min_support=0.05, resamples=RESAMPLES, store=True
+        )
         self.model.terms(zoom=0, store=True)
         db.cypher(INTRUDERS, write=True)
 

@@ -65,6 +65,7 @@ def test_cypher_refuses_wrong_names(world, name, values, message):
 
 
 def test_the_examples_in_the_docs(world):
+    world.model.view("Zoë İ. Ørsted 🎓", core=(1, 1), min_support=0, resamples=20, store=True)  # a firm crown
     page = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
     pairs, documents, crowns, rules = (
         [tuple(row.values()) for row in world.db.cypher(text, {"entity": "Ring"})]
@@ -79,11 +80,15 @@ def test_the_examples_in_the_docs(world):
         for paper in papers[:10].itertuples()
     ]
 
-    assert crowns and sorted(crowns) == sorted(
-        (view.scope.get("entity", "planted"), row["topics"], row["recurrence"])
+    views = [
+        (view.scope.get("entity", "planted"), world.model.view(**view.scope).to_dict())
         for view in world.of_documents
-        if view.stored.trust
-        for row in world.model.query("firm_motifs", type="crown", **view.scope)
+    ]
+    assert crowns and sorted(crowns) == sorted(
+        (name, motif["attributes"], motif["recurrence"])
+        for name, view in views
+        for motif in view["motifs"]
+        if motif["type"] == "crown" and motif["recurrence"] >= 0.9
     )
 
     holders = Counter(

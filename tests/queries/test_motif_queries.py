@@ -50,8 +50,8 @@ def test_crown_paths(world):
             expected = []
             for step, pair in enumerate(steps(crown.attributes)):
                 (a, b), joining = world.names(pair), view.concept(pair)
-                path = [a, " + ".join(world.names(joining)), b]
-                expected.append((number, step, view.sizes[joining], path, False))
+                for path in pairwise([a, " + ".join(world.names(joining)), b]):
+                    expected.append((number, step, view.sizes[joining], list(path), False))
             assert world.ask("crown_paths", view, crown=number) == expected
 
 

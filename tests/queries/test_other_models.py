@@ -5,11 +5,11 @@ import pytest
 from generated import THEMES, papers
 from pytest import approx
 
-from topiclattice import Context, TopicLatticeError
+from topiclattice import Context, TopicLatticeError, TopicLatticeWarning
 
 
 def term_weights(model, vocabulary):
-    arrays = model.arrays()
+    arrays = model.read()
     weights = np.zeros((len(arrays.names), len(vocabulary)))
     weights[:, [vocabulary.index(term) for term in arrays.vocabulary]] = arrays.components
     return dict(zip(arrays.names, weights / np.linalg.norm(weights, axis=1, keepdims=True), strict=True))
@@ -25,7 +25,7 @@ def test_topic_lineage(db, intrude):
 
     # Each theme has words of its own, so a topic's origins are those that are named by them.
     rows = merged.query("topic_lineage")
-    for name in merged.arrays().names:
+    for name in merged.read().names:
         own = [row for row in rows if row["topic"] == name]
         [theme] = {theme_of(row[key]) for row in own for key in ("topic", "source_topic", "merged_into")}
         expected = [(1, 2001, 2002), (1, 2001, 2002), (2, 2002, 2002)] + [(2, 2001, 2001)] * (
@@ -40,7 +40,7 @@ def test_topic_lineage(db, intrude):
         "chess": 2002
     }
 
-    vocabulary = list(merged.arrays().vocabulary)
+    vocabulary = list(merged.read().vocabulary)
     weights = {name: term_weights(db.model(name), vocabulary) for name in ("early", "whole", "both")}
     for row in (row for row in rows if row["steps"] == 1):
         cosine = weights[row["source"]][row["source_topic"]] @ weights["both"][row["topic"]]
@@ -67,9 +67,10 @@ def answers(model, questions):
 
 
 def test_one_topic_and_no_dates(db, least):
-    model = db.run(papers(100).drop(columns="year"), "papers", topics=1)
+    with pytest.warns(TopicLatticeWarning, match="lattices are flat"):
+        model = db.run(papers(100).drop(columns="year"), "papers", topics=1)
     found = answers(model, least("Author Crown"))
-    assert [(row["topics"], row["size"]) for row in found["entity_lattice"]] == [(model.arrays().names, 20)]
+    assert [(row["topics"], row["size"]) for row in found["entity_lattice"]] == [(model.read().names, 20)]
     assert [(row["year"], row["documents"]) for row in found["combinations_by_year"]] == [(None, 20)]
     assert len(found["lattice_paths"]) == 1 and len(found["concept_documents"]) == 20
     assert not any(found[name] for name in ("motifs", "crowns", "crown_paths", "live_crowns", "live_cycles"))
@@ -78,7 +79,8 @@ def test_one_topic_and_no_dates(db, least):
 
 
 def test_an_empty_core(db, least):
-    model = db.load_context(Context(np.eye(3, dtype=bool)), "apart", core=(2, 2))
+    with pytest.warns(TopicLatticeWarning, match="holds none of the objects"):
+        model = db.load_context(Context(np.eye(3, dtype=bool)), "apart", core=(2, 2))
     found = answers(model, least(None))
     assert [(row["objects"], row["total"]) for row in found["view_summary"]] == [(0, 3)]
     assert not any(
