@@ -12,7 +12,7 @@ from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.weights import scaled_model
 from topiclattice.loader.formats.cells import words
-from topiclattice.loader.formats.files import listed
+from topiclattice.loader.formats.files import listed, warn
 from topiclattice.loader.models.matrices import NUMBERED_TOPIC, Axis, Matrix
 
 _HINTS: dict[Axis, set[str]] = {
@@ -182,7 +182,10 @@ def _row_axes(matrices: list[Matrix], lists: dict[str, list[str]]) -> list[Axis]
             )
         if any(found) and len(set(found)) == len(found):
             other: Axis = "terms" if "documents" in found else "documents"
-            return [axis or other for axis in found]
+            axes = [axis or other for axis in found]
+            if evidence is by_labels:
+                warn(f"{matrices[0].name} is taken to list {axes[0]}; if it does not, {_SAY}.")
+            return axes
     raise TopicLatticeError(f"Cannot tell whether {matrices[0].name} lists documents or terms; {_SAY}.")
 
 

@@ -125,9 +125,7 @@ def _check_weights(name: str, header: list[str], cells: list[list[str]], columns
     if any(NUMBERED_TOPIC.fullmatch(header[at]) for at in columns):
         return
     has_abstracts = {"abstract", "abstractnote"} & set(map(column_key, header)) - keys
-    if len(columns) < 2 or (
-        has_abstracts and all(_is_whole(c) or not c for at in columns for c in cells[at])
-    ):
+    if len(columns) < 2 or (has_abstracts and sum(_are_fractions(cells[at]) for at in columns) < 2):
         raise TopicLatticeError(
             f"{name} holds no table of weights; give a column of numbers for each topic, "
             "or read documents with `load corpus`."

@@ -84,6 +84,11 @@ def test_either_table_may_be_missing(tmp_path):
     assert read(tmp_path, a=TERMS.to_csv()).weights.shape == (0, 3)
 
 
+def test_a_guess_at_what_the_rows_are_is_told(tmp_path):
+    with pytest.warns(TopicLatticeWarning, match="taken to list documents"):
+        assert read(tmp_path, a="topic_0,topic_1\n28,14\n3,950\n12,7\n").weights.shape == (3, 2)
+
+
 def test_topics_are_matched_by_name(tmp_path):
     names = ["Syntax", "Speech", "Logic"]
     model = read(
@@ -174,6 +179,12 @@ def test_pyldavis(data):
 def test_faults(tmp_path, texts, message):
     with pytest.raises(TopicLatticeError, match=message):
         read(tmp_path, **texts)
+
+
+@pytest.mark.parametrize("name", ["scopus_litstudy.csv", "zotero_pybiblio.csv", "wos_plaintext.txt"])
+def test_an_export_is_no_model(data, name):
+    with pytest.raises(TopicLatticeError, match="`load corpus`"):
+        read_model([data / "exports" / name])
 
 
 def test_pickles_are_never_loaded(tmp_path):
