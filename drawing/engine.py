@@ -2,6 +2,7 @@
 
 import json
 import string
+from dataclasses import replace
 
 from topiclattice.analysis.errors import TopicLatticeError
 from topiclattice.analysis.view import Motif, View
@@ -20,7 +21,8 @@ def draw(drawing: str, view: View, seed: int, highlight: Motif | None = None) ->
     examples = (example for pattern in view.patterns for example in pattern.examples)
     characters = set("".join([OWN_CHARACTERS, *view.attributes, *examples]))
     advances = {character: text_width(character) for character in characters}
-    arguments = to_json([drawing, view, {"seed": seed % 2**31, "highlight": highlight}, advances])
+    drawn = replace(view, rules=[], implications=[], trust=None)  # these can be many, and none is drawn
+    arguments = to_json([drawing, drawn, {"seed": seed % 2**31, "highlight": highlight}, advances])
     with MiniRacer() as engine:
         engine.eval(script("layout", "from_python"))
         result = engine.call("drawForPython", *json.loads(arguments))

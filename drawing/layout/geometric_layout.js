@@ -124,7 +124,7 @@ const ringWorth = (ring) => sum(ringEdges(ring).map((edge) => (isSide(edge) ? -0
 function chooseRings(crowns, { nodes, edges }) {
   const rings = [];
   const crossed = new Map(edges.map((e) => [e, edges.filter((f) => crosses(e.a, e.b, f.a, f.b)).length]));
-  const flaw = (crown) => ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => crossed.get(edge))) - ringWorth(crown);
+  const flaw = (crown) => ringCost(crown, nodes, true) + sum(ringEdges(crown).map((edge) => crossed.get(edge))) / 2 - ringWorth(crown);
   let free = crowns.slice(0, 300);
   while (free.length && rings.length < MOST_RINGS) {
     const ring = cheapest(free, flaw);
@@ -190,10 +190,11 @@ function findStarts(graph, random) {
   });
   const clean = trials.filter((trial) => !trial.tangled).sort((a, b) => a.cost - b.cost);
   if (!clean.length) graph.overlap = COSTS.unavoidableOverlap;
-  const kept = clean.length ? clean : trials;
+  // A failed attempt to untangle leaves the polygons scattered, so then all nodes start afresh.
+  const free = clean.length ? nodes.filter((node) => !corners.includes(node)) : nodes;
   return range(STARTS).map((start) => {
-    moveTo(nodes, kept[start % kept.length].positions);
-    stressStart(nodes, nodes.filter((node) => !corners.includes(node)), lengths, random);
+    if (clean.length) moveTo(nodes, clean[start % clean.length].positions);
+    stressStart(nodes, free, lengths, random);
     level(nodes);
     return { positions: positionsOf(nodes), rings: [] };
   });

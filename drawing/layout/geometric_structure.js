@@ -29,7 +29,7 @@ function attributeNodes(view) {
   // All objects of a zoom have its attribute, and no motif includes it.
   const highest = view.attributes.map((_, a) => (a === view.zoom ? undefined : closure(view, [a])));
   const concepts = [...new Set(highest)].filter((concept) => concept !== undefined);
-  if (concepts.length > MOST_NODES) throw new TooLarge(view, "topics", concepts.length, MOST_NODES);
+  if (concepts.length > MOST_NODES) throw new TooLarge(view, `${attributeNoun(view)}s`, concepts.length, MOST_NODES);
   return concepts.map((concept, index) => {
     const attributes = range(highest.length).filter((attribute) => highest[attribute] === concept);
     const { label, r } = roundLabel(attributes.map((attribute) => view.attributes[attribute]));
@@ -54,7 +54,7 @@ function attributeEdges(view, nodes) {
     for (const node of pair) node.edges.push(edge);
     edges.push(edge);
   }
-  if (edges.length > MOST_EDGES) throw new TooLarge(view, "pairs of topics", edges.length, MOST_EDGES);
+  if (edges.length > MOST_EDGES) throw new TooLarge(view, `pairs of ${attributeNoun(view)}s`, edges.length, MOST_EDGES);
   return edges;
 }
 

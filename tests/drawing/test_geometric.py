@@ -61,6 +61,18 @@ def test_contranominal_a_filled_polygon_has_a_corner_at_each_topic(letters):
     assert len(parts["witness"]) == math.comb(len(letters), 2)
 
 
+def test_polygons_that_must_overlap_are_hollowed_and_the_others_stay_whole():
+    view = table_view("ab ac ad bc bd cd de df ef")
+    parts = drawn(view)
+    polygons = by_letters(view, parts["contranominal"])
+    assert all(polygon.shape.is_valid for polygon in polygons.values())
+    whole = {
+        key for key, polygon in polygons.items() if polygon.shape.area > 0.9 * polygon.shape.convex_hull.area
+    }
+    assert (len(polygons), whole) == (5, {"def"})
+    assert not blemishes(parts)
+
+
 @pytest.mark.parametrize("order", ["adbc", "aebfcd", "agbfcedh"])
 def test_crown_a_coloured_cycle_looks_like_a_ring(order):
     view = table_view(" ".join(map("".join, pairwise(order + order[0]))))

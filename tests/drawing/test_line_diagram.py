@@ -54,7 +54,13 @@ def test_a_topic_is_named_once_at_its_highest_concept_above_the_size():
     view = table_view("a a ab abc d", noun="documents")
     shown = cards(view, drawn(view))
     lines = {intent: card.lines for intent, card in shown.items()}
-    assert lines == {"": ["5 documents"], "a": ["a", "4"], "ab": ["b", "2"], "abc": ["c", "1"], "d": ["d", "1"]}
+    assert lines == {
+        "": ["5 documents"],
+        "a": ["a", "4"],
+        "ab": ["b", "2"],
+        "abc": ["c", "1"],
+        "d": ["d", "1"],
+    }
     name, size = shown["ab"].boxes
     assert name.centroid.y < size.centroid.y
 
