@@ -22,7 +22,7 @@ MOST_DESCRIBED = 2000  # cells that carry their own value as text; more would on
 MOST_YEARS = 100  # columns; a longer history is shown in steps of several years
 MAP_CELL, MAP_RADIUS = (124, 100), 21
 MAP_KEY = "A line joins each topic to the one most like it."
-ROUND = np.outer(10.0 ** np.arange(-5, 1), [1, 1.5, 2, 3, 4, 5, 6, 8]).ravel().round(6)
+SHADE_STEPS = (1, 2, 4, 6, 9, 12)  # they widen, since most values are small and a few are large
 
 # The column that a sweep varies: its title, the column that tells its lines apart, and its measures.
 _SWEEPS = {
@@ -36,18 +36,16 @@ _MEASURES = {"objects": "Documents in the core", "attributes": "Topics in the co
 def _heatmap(values: NDArray[Any], x: Spec, size: tuple[float, int], title: str, number: str) -> Spec:
     """Rows are named by the parameter `rows` and columns by `columns`. NaN stays white."""
     known = values[~np.isnan(values)]
-    # Shades go by the square, since most values are small and a few are large.
-    most = float(np.quantile(known, 0.995)) if known.any() else 1.0
-    steps = (np.arange(1, len(vega.SHADES)) / len(vega.SHADES)) ** 1.6 * (most or float(known.max()))
-    bounds = np.unique(ROUND[np.abs(steps[:, None] - ROUND).argmin(axis=1)]).tolist()
+    most = (np.quantile(known, 0.995) or known.max()) if known.any() else 1.0
+    unit = float(f"{most / (SHADE_STEPS[-1] + 2):.1g}")
     cells = [
         {"row": row, "column": column, "value": round(float(values[row, column]), 5)}
         for row, column in np.argwhere(~np.isnan(values)).tolist()
     ]
     described = len(cells) <= MOST_DESCRIBED
     text = f"rows[datum.row] + ' · ' + columns[datum.column] + ': ' + format(datum.value, '{number}')"
-    scale = {"type": "threshold", "domain": bounds, "range": vega.SHADES[: len(bounds) + 1]}
-    legend = {"format": number, "gradientLength": 170, "gradientThickness": 12}
+    scale = {"type": "threshold", "domain": [unit * step for step in SHADE_STEPS], "range": vega.SHADES}
+    legend = {"format": number, "gradientLength": 200, "gradientThickness": 12}
     return {
         "data": {"values": cells},
         "transform": [{"calculate": text, "as": "text"}] * described,
@@ -119,7 +117,7 @@ def years_spec(
 
 
 def _document_bars(counts: NDArray[Any], x: Spec, width: float) -> Spec:
-    title = {"titleAngle": 0, "titleAlign": "right", "titleBaseline": "middle"}
+    title = {"titleAngle": 0, "titlePadding": 14, "titleAlign": "right", "titleBaseline": "middle"}
     y = quantity("count", "Documents", axis=title | {"tickCount": 2, "tickMinStep": 1, "format": ",d"})
     return {
         "data": {"values": [{"column": at, "count": count} for at, count in enumerate(counts.tolist())]},
@@ -181,7 +179,7 @@ def map_spec(components: NDArray[np.floating], names: Sequence[str], sizes: Arra
             "encoding": {"x": x, "y": top, "text": {"field": "lines"}},
         },
     ]
-    width, height = (points.max(axis=0) + np.array([MAP_CELL[0] / 2, MAP_CELL[1] - MAP_RADIUS])).tolist()
+    width, height = (points.max(axis=0) + np.array([MAP_CELL[0] / 2, MAP_RADIUS + 40])).tolist()
     key = MAP_KEY + " Areas follow the number of documents." * bool(counts.any())
     caption = {"text": key, "orient": "bottom", "color": vega.MUTED, "fontSize": 12, "fontWeight": "normal"}
     return {"data": {"values": topics}, "layer": layers, "width": width, "height": height, "title": caption}
@@ -191,7 +189,7 @@ def _label(name: str, middle: float, top: float) -> Spec:
     """A name's lines, and the white plate that keeps links from striking through them."""
     joined = vega.printable(name).replace(" / ", "\N{NO-BREAK SPACE}/ ")
     lines = textwrap.wrap(joined, 18, max_lines=3, placeholder="…", break_on_hyphens=False) or [""]
-    half, bottom = 3 * max(map(len, lines)), top + 13 * len(lines) + 1
+    half, bottom = 2.8 * max(map(len, lines)), top + 13 * len(lines) + 1
     return {"lines": lines, "left": middle - half, "right": middle + half, "top": top, "bottom": bottom}
 
 
@@ -233,7 +231,7 @@ def _sweep_panel(frame: pd.DataFrame, varied: str, measure: str) -> Spec:
     name = _MEASURES.get(measure, measure.replace("_", " ").capitalize())
     y = quantity(measure, name, axis={"tickCount": 6} | ({} if measure == "density" else {"tickMinStep": 1}))
     if len(positive) and positive.max() > 50 * positive.min() >= 50:
-        powers = [0, *(10**e for e in range(int(np.log10(positive.max())) + 2))]
+        powers = [0, *(m * 10**e for e in range(int(np.log10(positive.max())) + 1) for m in (1, 3))]
         y |= {"scale": {"type": "symlog"}, "axis": {"values": powers}, "title": f"{y['title']} (log scale)"}
     encoding = {"x": quantity(varied, title, axis=ticks, scale=spread), "y": y}
     layers: list[Spec] = [
@@ -241,9 +239,10 @@ def _sweep_panel(frame: pd.DataFrame, varied: str, measure: str) -> Spec:
         {"mark": {"type": "point", "color": vega.BLUE, "filled": True, "opacity": 1, "size": 50}},
     ]
     if series:
-        key = {"field": series, "type": "nominal", "sort": None, "title": "p" if series == "p" else None}
-        encoding["color"] = key | {"scale": {"range": vega.SERIES}}
-        layers[1]["encoding"] = {"shape": key}
+        key = {"field": series, "type": "nominal", "title": "p" if series == "p" else None}
+        scale = {"domain": frame[series].unique().tolist()}  # only equal domains share one legend
+        encoding["color"] = key | {"scale": scale | {"range": vega.SERIES}}
+        layers[1]["encoding"] = {"shape": key | {"scale": scale}}
     return {"width": 270, "height": 220, "layer": layers, "encoding": encoding}
 
 
@@ -327,6 +326,6 @@ def lineage_spec(batches: Sequence[str], history: Sequence[Sequence[int]], names
         "data": {"values": dots},
         "width": width * len(batches),
         "height": row_height(len(order)) * len(order),
-        "encoding": {"x": x, "y": named("row", "rows", len(order))},
+        "encoding": {"x": x, "y": named("row", "rows", len(order), grid=True)},
         "layer": [layer | {"mark": layer["mark"] | {"aria": False}} for layer in layers],
     }

@@ -95,7 +95,7 @@ def _cut(title: str) -> str:
 def _examples(
     data: ReportData, rows: NDArray[np.intp], topics: NDArray[np.intp], position: NDArray[np.intp]
 ) -> list[list[int]]:
-    """Of each topic's heaviest documents, those whose titles show most of its terms.
+    """Of each topic's heaviest documents, those whose titles show most of its terms, for their length.
 
     Weight alone would lead with texts that have a single known word, such as those in another language.
     """
@@ -105,8 +105,8 @@ def _examples(
     for topic, part in enumerate(np.split(ranked, ends)):
         candidates, terms = rows[part[:CANDIDATES]], data.terms[topic] if data.terms else ()
         titles = [data.titles[row].lower() for row in candidates.tolist()]
-        shown = np.array([sum(weight for term, weight in terms if term in title) for title in titles])
-        best = (-shown * data.model.weights[candidates, topic]).argsort(kind="stable")[:EXAMPLES]
+        shown = [sum(w for term, w in terms if term in title) / (len(title) + 40) for title in titles]
+        best = np.negative(shown).argsort(kind="stable")[:EXAMPLES]
         examples.append(position[candidates[best]].tolist())
     return examples
 

@@ -21,6 +21,7 @@ SHADES = ["#f3f6fa", "#d3e4f3", "#a3c8e6", "#66a5d4", "#2b7dba", "#0b5394", "#08
 
 MOST_TOPICS = 300
 NAME_WIDTH = 230  # pixels
+LONGEST_NAME = 120  # characters; Vega takes many seconds to fit a far longer one to its width
 
 _TEXT = {"labelColor": INK, "titleColor": MUTED, "labelFontSize": 12, "titleFontSize": 12}
 _THEME = {
@@ -66,7 +67,8 @@ def check_topics(names: Sequence[str]) -> None:
 
 
 def printable(text: str) -> str:
-    """On one line, and without the control characters that SVG cannot hold."""
+    """On one short line, and without the control characters that SVG cannot hold."""
+    text = text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"
     return "".join(c if " " <= c < "\ud800" or "\udfff" < c < "\ufffe" or c > "\uffff" else " " for c in text)
 
 

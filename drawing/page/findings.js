@@ -153,7 +153,11 @@ function findingsCard(subject, shown) {
   const body = h("div.body", { role: "tabpanel" });
   const choose = (make) => {
     fill(body, make(subject));
-    setTimeout(shown);
+    setTimeout(() => {
+      // The latest years matter most. On a phone, that would scroll the names away.
+      if (!STACKED.matches) body.querySelector(".rows:has(.heat)")?.scrollTo(1e6, 0);
+      shown();
+    });
   };
   return h("section.card.findings", {}, tabs("Findings", entries, choose), body);
 }

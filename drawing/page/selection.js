@@ -39,7 +39,7 @@ function trustFacts({ trust }, kind, at) {
   if (!finding) return [];
   return [
     [[holdsRange(finding), finding.recurrence === null && firmMark(finding)], `${holdsTitle(trust)} it holds at`],
-    finding.recurrence !== null && [[formatShare(finding.recurrence), firmMark(finding)], `Of ${trust.resamples} resamples`],
+    finding.recurrence !== null && [[formatShare(finding.recurrence), firmMark(finding)], `Recurs in ${trust.resamples} resamples`],
     kind === "concepts" && [stabilityRange(trust.stability[at]), "Stability"],
   ];
 }
@@ -76,6 +76,7 @@ function periodSelection(view, at, position) {
     about: open && `Not closed: in this period it always comes with a further ${TOPIC}.`,
     figures: [[shareOf(period.sizes[at], period.objects), "Support in the period"]],
     related: [],
+    period: position,
     filter: { ...concept.filter, years: [period.start, period.end] },
   };
 }

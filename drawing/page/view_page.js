@@ -25,25 +25,40 @@ function highlight(stage, view, selection) {
   if (chosen.length) stage.reveal(chosen.at(-1));
 }
 
+/** The periods in pages of as many lattices as can be read side by side. The last page is full. */
+function periodPages({ periods, width }) {
+  const size = STACKED.matches || width > 8 ? 2 : width > 4 ? 4 : 6;
+  const ends = range(Math.ceil(periods.length / size)).map((page) => periods.length - page * size);
+  return ends.reverse().map((end) => range(end).slice(-size));
+}
+
 /** Gives the card, and a function that highlights a selection in whichever drawing it shows. */
 function drawingCard(subject, name, select) {
   const { kind, view, raw } = subject;
   const stage = new Stage(name, { pickable: PICKABLE, pick: (element) => select(element ? pickedPath(element) : "") });
+  const pages = periodPages(view);
   const drawn = memoized((key) => {
-    const [drawing, motif] = key.split(" ");
-    return layOut(drawing, raw, { highlight: view.motifs[motif] });
+    const [drawing, at] = key.split(" ");
+    if (drawing === "periodDiagrams") return layOut(drawing, { ...raw, periods: pages[at].map((period) => raw.periods[period]) });
+    return layOut(drawing, raw, { highlight: view.motifs[at] });
   });
+  const years = (page) => yearRange(view.periods[page[0]].start, view.periods[page.at(-1)].end);
+  const pager = h("select", { onchange: update }, pages.map((page) => h("option", {}, years(page))));
+  const pagerRow = h("label.pager", {}, "Periods", pager);
+  pager.selectedIndex = pages.length - 1;
   let [drawing, showing, selection] = [];
 
   function pickedPath(element) {
     const position = [...stage.svg.querySelectorAll(".period")].indexOf(element.closest(".period"));
-    return position < 0 ? pathOf(element) : `period/${element.dataset.concept}/${position}`;
+    return position < 0 ? pathOf(element) : `period/${element.dataset.concept}/${pages[pager.selectedIndex][position]}`;
   }
 
   async function update() {
     // The geometric drawing holds only some crowns and intervals, so it is redrawn to show the chosen one.
     const redrawn = drawing === "geometricDrawing" && ["crown", "interordinal"].includes(selection?.motif?.type);
-    const key = redrawn ? `${drawing} ${view.motifs.indexOf(selection.motif)}` : drawing;
+    const byPeriod = drawing === "periodDiagrams";
+    const key = `${drawing} ${byPeriod ? pager.selectedIndex : redrawn ? view.motifs.indexOf(selection.motif) : ""}`;
+    pagerRow.hidden = !byPeriod || pages.length < 2;
     if (key !== showing) {
       showing = key;
       if (!(await stage.show(drawn(key)))) return;
@@ -55,8 +70,13 @@ function drawingCard(subject, name, select) {
   if (kind === "terms") entries.reverse();
   if (view.periods.length) entries.push(["periodDiagrams", "By period"]);
   const choose = (key) => update((drawing = key));
-  const element = h("section.card.drawing", {}, tabs("Drawings", entries, choose), stage.element);
-  return [element, (chosen) => update((selection = chosen))];
+  const element = h("section.card.drawing", {}, tabs("Drawings", entries, choose), pagerRow, stage.element);
+  const showSelection = (chosen) => {
+    selection = chosen;
+    if (chosen?.period !== undefined) pager.selectedIndex = pages.findIndex((page) => page.includes(chosen.period));
+    update();
+  };
+  return [element, showSelection];
 }
 
 function explanationPanel({ view }) {

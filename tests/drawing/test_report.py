@@ -31,7 +31,7 @@ def model(module_db):
     model = module_db.run(table, CORPUS, topics=6)
     for index, name in enumerate(TOPICS):
         model.rename(index, name)
-    model.analyze(threshold=0.15, periods="2001-2005,2006-2011", resamples=20)
+    model.analyze(threshold=0.15, periods="2001-2002,2003-2005,2006-2011", resamples=20)
     model.topics(refits=2, store=True)
     return model
 
@@ -68,7 +68,7 @@ def page(visit, main_report):
 
 
 def find(page, name):
-    page.get_by_role("combobox").fill(name)
+    page.locator(".search input").fill(name)
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(name)
     return page
@@ -213,8 +213,9 @@ def test_names_show_as_typed(visit, main_report):
     assert set(TOPICS[:4]) <= set(drawing(page).locator("text").all_text_contents())
     for title in ("Topic similarity", "Topics by year"):
         assert set(TOPICS) <= set(chart(page, title).locator("text").all_text_contents())
-    find(page, AUTHOR).locator(".findings .select").first.click()
-    expect(page.locator(".objects .title").first).to_have_text(TITLE)
+    tab(find(page, AUTHOR), "By year")
+    page.get_by_role("button", name="2011: 1 of 1").first.click()
+    expect(page.locator(".objects .title")).to_have_text(TITLE)
     expect(page.locator("main img, main script, .objects b")).to_have_count(0)
 
 
@@ -296,15 +297,20 @@ def test_a_phone_never_scrolls_sideways(visit, main_report):
 
 def test_periods_repeat_the_lattice_and_list_their_own_documents(page, model):
     periods = model.view("Author Crown").to_dict()["periods"]
+    page.set_viewport_size(PHONE["viewport"])  # which has room for two at a time
     tab(find(page, "Author Crown"), "By period")
-    expect(page.locator(".period")).to_have_count(2)
+    expect(page.locator(".period")).to_contain_text(["2003–2005", "2006–2011"])
     page.locator(".period").last.locator('[data-concept="1"]').click()
     expect(page.locator(".detail .kicker")).to_have_text("Concept in 2006–2011")
-    expect(page.locator(".objects li")).to_have_count(periods[1]["sizes"][1])
+    expect(page.locator(".objects li")).to_have_count(periods[2]["sizes"][1])
     assert all(int(line[:4]) >= 2006 for line in page.locator(".objects small").all_text_contents())
     tab(page, "Periods")
     assert cells(page)[0][1:] == [str(period["sizes"][0]) for period in periods]
     expect(page.locator(".findings .note")).to_contain_text("Undated or in no period: 1 document")
+    page.locator(".shade").first.click()
+    expect(page.locator(".period")).to_contain_text(["2001–2002"])
+    page.get_by_label("Periods").select_option("2003–2011")
+    expect(page.locator(".period")).to_have_count(2)
 
 
 def test_stored_trust_figures_are_shown(page, model):
@@ -316,7 +322,7 @@ def test_stored_trust_figures_are_shown(page, model):
         assert row[4] == f"{finding.recurrence:.0%}" and bool(row[6]) == (finding.recurrence >= 0.9)
     tab(page, "Motifs")
     page.get_by_role("cell", name="crown").click()
-    expect(page.locator(".detail .facts div", has_text="Of 20 resamples")).to_contain_text("100%✓ firm")
+    expect(page.locator(".detail .facts div", has_text="in 20 resamples")).to_contain_text("100%✓ firm")
 
 
 def test_a_cut_list_is_marked_incomplete(visit, model, monkeypatch, tmp_path):
@@ -371,7 +377,7 @@ def test_a_model_without_terms_shows_its_documents_and_that_it_lags(visit, model
 def test_a_merged_model_shows_its_lineage(visit, module_db, tmp_path):
     model = module_db.run(papers(240, years=(2001, 2002)), "yearly", topics=6, per="year")
     texts = chart(visit(model.report(tmp_path)), "Merge lineage").locator("text").all_text_contents()
-    assert {"2001", "2002", *(topic["name"] for topic in model.topics())} <= set(texts)
+    assert {"2001", "2002", *model.read().names} <= set(texts)
 
 
 def test_a_place_that_cannot_be_written_is_refused(model, main_report):
