@@ -1,4 +1,4 @@
-"""Writing the whole ACL graph, beside the plain driver with UNWIND and MERGE. Each has a server of its own."""
+"""Writing the ACL graph, beside the plain driver with UNWIND and MERGE, each on a server of its own."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,8 +29,8 @@ def as_dict_rows(database: Database) -> tuple[list[str], Tables]:
         nodes[row["id"]] = row["label"], key
         statement = f"MERGE (n:{row['label']} {{key: row.key + $offset}}) SET n += row.all"
         tables[statement].append({"key": key, "all": row["all"]})
-    edges = "MATCH (n)-[r]->(m) RETURN elementId(n) AS a, type(r) AS type, properties(r) AS all, elementId(m) AS b"
-    for row in connection.read(f"{ours} {edges}"):
+    columns = "elementId(n) AS a, type(r) AS type, properties(r) AS all, elementId(m) AS b"
+    for row in connection.read(f"{ours} MATCH (n)-[r]->(m) RETURN {columns}"):
         (source, a), (target, b) = nodes[row["a"]], nodes[row["b"]]
         statement = (
             f"MATCH (a:{source} {{key: row.a + $offset}}) MATCH (b:{target} {{key: row.b + $offset}}) "
