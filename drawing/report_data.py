@@ -21,7 +21,7 @@ TITLES_IN_A_BLOCK = 2048
 ENTITIES_IN_A_BLOCK = 32
 LONGEST_TITLE = 400  # characters
 EXAMPLES = 8  # documents of a topic
-CANDIDATES = 200  # of its heaviest documents, among which the examples are chosen
+MOST_CANDIDATES = 200  # among which its examples are chosen
 LEADERS = 8  # entities of a topic, of each kind
 
 
@@ -95,7 +95,7 @@ def _cut(title: str) -> str:
 def _examples(
     data: ReportData, rows: NDArray[np.intp], topics: NDArray[np.intp], position: NDArray[np.intp]
 ) -> list[list[int]]:
-    """Of each topic's heaviest documents, those whose titles show most of its terms, for their length.
+    """Of the heaviest tenth of each topic's documents, those whose titles are richest in its terms.
 
     Weight alone would lead with texts that have a single known word, such as those in another language.
     """
@@ -103,8 +103,10 @@ def _examples(
     ends = topics[ranked].searchsorted(np.arange(1, len(data.model.names)))
     examples = []
     for topic, part in enumerate(np.split(ranked, ends)):
-        candidates, terms = rows[part[:CANDIDATES]], data.terms[topic] if data.terms else ()
+        candidates = rows[part[: np.clip(len(part) // 10, EXAMPLES, MOST_CANDIDATES)]]
+        terms = data.terms[topic] if data.terms else ()
         titles = [data.titles[row].lower() for row in candidates.tolist()]
+        # The 40 keeps a title of one or two words from winning by its shortness.
         shown = [sum(w for term, w in terms if term in title) / (len(title) + 40) for title in titles]
         best = np.negative(shown).argsort(kind="stable")[:EXAMPLES]
         examples.append(position[candidates[best]].tolist())

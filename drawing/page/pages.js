@@ -91,7 +91,7 @@ async function topicPage(topic) {
   const documents = await allDocuments();
   const leaders = topic.leaders.map(([entity, size]) => ({ ...report.entities[entity], size }));
   const leaderCard = (kind) =>
-    ofKind(leaders, kind).length > 0 && card(capitalized(plural(kind)), `With the most ${report.noun} on this ${TOPIC}.`, ranking(ofKind(leaders, kind)));
+    ofKind(leaders, kind).length > 0 && card(capitalized(plural(kind)), `With the most ${report.noun} on it.`, ranking(ofKind(leaders, kind)));
   const examples = await exampleList(topic);
   const figures = facts(
     report.documents > 0 && [formatCount(topic.size), capitalized(report.noun)],

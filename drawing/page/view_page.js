@@ -39,7 +39,7 @@ function drawingCard(subject, name, select) {
   const pages = periodPages(view);
   const drawn = memoized((key) => {
     const [drawing, at] = key.split(" ");
-    if (drawing === "periodDiagrams") return layOut(drawing, { ...raw, periods: pages[at].map((period) => raw.periods[period]) });
+    if (drawing === "periodDiagrams") return layOut(drawing, raw, { only: pages[at] });
     return layOut(drawing, raw, { highlight: view.motifs[at] });
   });
   const years = (page) => yearRange(view.periods[page[0]].start, view.periods[page.at(-1)].end);

@@ -204,6 +204,16 @@ def test_what_cannot_be_drawn_is_refused_with_advice(draw, advice):
         draw()
 
 
+def test_the_library_for_browsers_is_bundled_once_and_needs_no_cache(monkeypatch, tmp_path):
+    bundles = iter(["first", "second"])
+    monkeypatch.setattr(vega.converter(), "javascript_bundle", lambda: next(bundles))
+    monkeypatch.setattr(vega, "user_cache_path", lambda name: tmp_path / name)
+    assert [vega.library(), vega.library()] == ["first", "first"]
+    [kept] = (tmp_path / "topiclattice").iterdir()
+    monkeypatch.setattr(vega, "user_cache_path", lambda name: kept / name)  # no folder can be made there
+    assert vega.library() == "second"
+
+
 def test_the_commands_draw_every_chart(db, command, tmp_path):
     db.run(papers(240, years=(2001, 2002)), "papers", topics=6, per="year")
     for expected, *arguments in [
