@@ -1,5 +1,6 @@
 """Topics, entities, concepts, rules and periods, against pandas and brute force."""
 
+import re
 from itertools import combinations
 
 import naive_fca
@@ -9,6 +10,7 @@ import pytest
 from pytest import approx
 
 from topiclattice import TopicLatticeError
+from topiclattice.queries import library
 
 
 def year_of(value):
@@ -261,3 +263,14 @@ def test_paths_print_as_captions(world, command):
     asked = "query", "lattice_paths", "-p", "entity=chain"
     assert command(*asked, "--format", "json").json()[0]["path"] == ["a, b + 中文 🎓", "a, b"]
     assert "a, b + 中文 🎓; a, b" in command(*asked).out
+
+
+def test_an_entity_is_found_by_the_index(world, least):
+    for name, values in least("Ring").items():
+        if "entity" in values:
+            query = library.load(name)
+            with world.db.workspace.connection.session() as session:
+                plan = session.run("EXPLAIN " + query.statement, values=query.bind(values)).consume().plan
+            assert re.search(r"NodeIndexSeek.*:Entity\(tl_name\)", plan["args"]["string-representation"]), (
+                name
+            )
