@@ -12,19 +12,20 @@ from topiclattice.analysis.model import TopicModel
 
 NAME_TERMS = 3
 MOST_NAME_TERMS = 6  # topics that agree on so many are told apart by a number
+SCORING = ("bertopic", "turftopic")  # their term weights are scores, which do not add up as counts do
 
 
 def top_terms(model: TopicModel, n: int, keep_inflections: bool = False) -> list[list[tuple[str, float]]]:
     """Each topic's `n` heaviest terms with their weights, ties broken by the term. None has weight 0.
 
-    The inflections of a word count as one term, with the sum of their weights. Every topic shows it in
-    the same form: the one that weighs most in the whole model.
+    The inflections of a word count as one term, with the sum of their weights, or the highest of their
+    scores. Every topic shows it in the same form: the one that weighs most in the whole model.
     """
     if n < 1:
         raise TopicLatticeError(f"The number of top terms must be at least 1, not {n}; raise --top.")
     components, vocabulary = model.components, model.vocabulary
     if not keep_inflections and not model.joins_inflections:
-        components, vocabulary = _join_inflections(components, vocabulary, model.language)
+        components, vocabulary = _join_inflections(model)
     return [_heaviest(row, vocabulary, n) for row in components]
 
 
@@ -80,10 +81,10 @@ def _heaviest(row: NDArray[np.float32], vocabulary: list[str], n: int) -> list[t
     return sorted(terms, key=lambda term: (-term[1], term[0]))[:n]
 
 
-def _join_inflections(
-    components: NDArray[np.float32], vocabulary: list[str], language: str
-) -> tuple[NDArray[np.float32], list[str]]:
-    keys, totals = inflection_keys(vocabulary, language), components.sum(axis=0).tolist()
+def _join_inflections(model: TopicModel) -> tuple[NDArray[np.float32], list[str]]:
+    components, vocabulary = model.components, model.vocabulary
+    keys, totals = inflection_keys(vocabulary, model.language), components.sum(axis=0).tolist()
+    join = np.maximum if model.source in SCORING else np.add
     shown: dict[str, str] = {}
     for column in sorted(range(len(keys)), key=lambda column: (-totals[column], vocabulary[column])):
         shown.setdefault(keys[column], vocabulary[column])
@@ -91,5 +92,5 @@ def _join_inflections(
     groups = np.array([positions[key] for key in keys], np.intp)
     joined = np.zeros((len(components), len(shown)), np.float32)
     for target, row in zip(joined, components, strict=True):
-        target[:] = np.bincount(groups, row, len(shown))
+        join.at(target, groups, row)
     return joined, list(shown.values())

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from topiclattice.analysis.errors import TopicLatticeError
-from topiclattice.analysis.merge_methods import MATCH_THRESHOLD, METHODS
+from topiclattice.analysis.merge_methods import EMBEDDING_THRESHOLD, MATCH_THRESHOLD, METHODS
 from topiclattice.browser import FIRST_QUERY, browser_address
 from topiclattice.jobs import asking
 from topiclattice.loader.progress import Progress
@@ -160,7 +160,8 @@ class Database:
         from topiclattice.jobs import merging
 
         names = [(m.corpus, m.name) if isinstance(m, Model) else m for m in models]
-        threshold = MATCH_THRESHOLD if match_threshold is None else float(match_threshold)
+        usual = EMBEDDING_THRESHOLD if match_on == "embeddings" else MATCH_THRESHOLD
+        threshold = usual if match_threshold is None else float(match_threshold)
         how = {"method": method, "match_threshold": threshold, "match_on": match_on}
         return Model(self.workspace, merging.merge(self.workspace, names, (corpus, into), how, replace), into)
 

@@ -24,7 +24,7 @@ def loss(matrix: sparse.csr_array, w: NDArray[np.floating], h: NDArray[np.floati
 
 def rows(seed: int | None) -> Iterator[Row]:
     seed = seed or 0
-    texts = read_corpus([DATA / "acl.csv.gz"])[0].texts()
+    texts = list(read_corpus([DATA / "acl.csv.gz"])[0].texts())
     vectorizer = TfidfVectorizer(max_features=15_000, min_df=2, stop_words="english", sublinear_tf=True)
     reading = measure(partial(vectorizer.fit_transform, texts), repeat=1)
     matrix = sparse.csr_array(reading.result)

@@ -1,10 +1,13 @@
 """A corpus in memory, as it is read from files or back from the database."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from topiclattice.loader.texts import TitledTexts
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,6 @@ class Corpus:
     entities: pd.DataFrame
     links: NDArray[np.int32]  # distinct (entity, document) rows, sorted
 
-    def texts(self) -> list[str]:
+    def texts(self) -> Sequence[str]:
         """What a model is fitted on: each document's title and text."""
-        return (self.documents["title"] + "\n" + self.documents["text"]).tolist()
+        return TitledTexts(self.documents["title"], self.documents["text"])

@@ -16,6 +16,7 @@ from topiclattice.loader.corpora.roles import ReadOptions, assign_roles, missing
 from topiclattice.loader.corpus import Corpus
 from topiclattice.loader.formats.files import listed
 from topiclattice.loader.formats.records import Source, read_records
+from topiclattice.loader.texts import TextFile
 
 __all__ = ["LoadReport", "ReadOptions", "join_corpora", "read_corpus"]
 
@@ -49,8 +50,11 @@ class LoadReport:
 
 def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions()) -> tuple[Corpus, LoadReport]:  # noqa: B008
     """Read files, folders, zip archives and DataFrames as one corpus; see docs/inputs.md."""
-    if isinstance(sources, str | Path | pd.DataFrame):
-        sources = [sources]
+    with TextFile() as texts:
+        return _read([sources] if isinstance(sources, str | Path | pd.DataFrame) else sources, options, texts)
+
+
+def _read(sources: Sequence[Source], options: ReadOptions, texts: TextFile) -> tuple[Corpus, LoadReport]:
     aliases = read_aliases(options.aliases, options.encoding) if options.aliases else {}
     tables, mentions, described, notes, count = [], [], [], [], 0
     absent: dict[tuple[str, str], list[TopicLatticeError]] = {}
@@ -72,6 +76,8 @@ def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions())
                     f"{records.name} has only titles; if a column holds the text, name it with --text."
                 )
             tables.append(document_fields(records, roles, date_was_named=bool(options.date)))
+            texts.add(tables[-1]["text"])
+            tables[-1]["text"] = ""
             mentions += entity_mentions(roles, count)
             described.append(f"{records.name}: {roles.describe()}.")
             notes += records.notes
@@ -88,7 +94,8 @@ def read_corpus(sources: Sequence[Source], options: ReadOptions = ReadOptions())
 
     entities, links, unused = resolve_entities(mentions, aliases)
     files = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    corpus, reused = join_records(Corpus(pd.concat(tables, ignore_index=True), entities, links), files)
+    documents = pd.concat(tables, ignore_index=True).assign(text=texts.column())
+    corpus, reused = join_records(Corpus(documents, entities, links), files)
     if unused:
         notes.append(f"Aliases that match no entity ({len(unused):,}): {listed(unused, 3)}.")
     if alike := look_alikes(corpus.entities):

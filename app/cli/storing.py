@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from topiclattice.analysis.merge_methods import METHODS
+from topiclattice.analysis.merge_methods import EMBEDDING_THRESHOLD, METHODS
 from topiclattice.cli import parameters as shared
 from topiclattice.cli.output import print_lines
 from topiclattice.cli.parameters import PATH, database
@@ -21,7 +21,7 @@ out_option = click.option("--out", type=PATH, metavar="DIR", help="For the repor
 
 
 def _next_step() -> None:
-    click.echo("`view` and `terms` work now; `analyze` stores the views for Cypher.", err=True)
+    click.echo("Next: `topics` lists its topics, and `analyze` stores its views for Cypher.", err=True)
 
 
 @click.command()
@@ -127,7 +127,13 @@ def fit(**options: Any) -> None:
 @click.option("--into", metavar="NAME", required=True, help="The merged model's name.")
 @click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True)
 @shared.match_option
-@click.option("--match-on", type=click.Choice(["terms", "embeddings"]), default="terms", show_default=True)
+@click.option(
+    "--match-on",
+    type=click.Choice(["terms", "embeddings"]),
+    default="terms",
+    show_default=True,
+    help=f"Embeddings match above {EMBEDDING_THRESHOLD} by default.",
+)
 @click.option(
     "--corpus", metavar="NAME", help="The models' corpus, or a name for the union of their corpora."
 )

@@ -1,5 +1,6 @@
 """A view laid out for reading in a terminal."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -31,6 +32,7 @@ def print_view(view: Mapping[str, Any]) -> None:
     )
     if view["noun"] != "objects":
         left_out = left_out.replace("objects", view["noun"]).replace("attributes", "topics")
+    left_out = re.sub(r"(^| )(1 \w+)s ", r"\1\2 ", left_out)
     width = "" if view["width"] is None else f", width {view['width']}"
     print_lines(
         f"{view['subject']}: {len(view['concepts']):,} concepts{width}, over {view['objects']:,} of "

@@ -137,7 +137,9 @@ def stage_made(
 
 
 def describe(made: Made, name: str, threshold: float) -> list[str]:
-    lines = [f"Stored model {name!r}: {len(made.model.names)} topics, threshold {threshold:g}."]
+    model = made.model
+    sizes = f"{len(model.names)} topics, {len(model.vocabulary):,} terms, {len(model.weights):,} documents"
+    lines = [f"Stored model {name!r}: {sizes}, threshold {threshold:g}."]
     if made.merge:
         count = sum(len(origin.model.names) for origin in made.origins)
         lines.append(f"It was merged from {count} topics of {len(made.origins)} models.")

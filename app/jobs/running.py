@@ -47,7 +47,8 @@ def run(
             analysis = Analysis(corpus, made.model, staged.threshold, analysing, {})
             views = stage_analysis(workspace, write, analysis, nodes, staged.nodes)
             if report:
-                reporting.write(report, names, analysis, views, progress)
+                lineage = ([o.name for o in made.origins], made.merge.history) if made.merge else None
+                reporting.write(report, names, analysis, views, progress, lineage)
             lines = [*modelling.describe(made, name, staged.threshold), stored_line(views, staged.threshold)]
             lines[:0] = [] if stored else [loading.stored_line(corpus_name, corpus)]
     if not known:

@@ -34,11 +34,11 @@ def shares(workspace: Workspace, model: StoredModel, entity: StoredEntity | None
         raise TopicLatticeError("No document here has both a date and a topic: load dates with --date.")
     if undated := int(np.isnan(subject.years).sum()):
         workspace.progress.note(f"Documents left out for having no date: {undated:,}.")
-    documents = pd.Series(subject.years[subject.weights.any(axis=1)]).value_counts()
+    documents = pd.Series(subject.years[subject.weights.any(axis=1)]).value_counts().reindex(years).to_numpy()
     frame = pd.DataFrame(
         {
             "year": years.repeat(len(model.topics)),
-            "documents": documents.reindex(years).to_numpy().repeat(len(model.topics)),
+            "documents": documents.repeat(len(model.topics)),
             "topic": model.topics * len(years),
             "share": table.ravel(),
         }
@@ -47,7 +47,7 @@ def shares(workspace: Workspace, model: StoredModel, entity: StoredEntity | None
     def picture() -> "Picture":
         from topiclattice.drawing.charts import topics_by_year
 
-        return topics_by_year(years, table, model.topics, (entity or model.corpus).name)
+        return topics_by_year(years, table, model.topics, (entity or model.corpus).name, documents)
 
     return Chart(frame[frame["share"] > 0].sort_values(["year", "share"], ascending=[True, False]), picture)
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from topiclattice.loader.corpora.duplicates import first_records, with_distinct_ids
 from topiclattice.loader.corpora.entities import differ, distinct_links
 from topiclattice.loader.corpus import Corpus
+from topiclattice.loader.texts import PAGE, on_disk
 
 
 def join_records(records: Corpus, files: NDArray[np.intp]) -> tuple[Corpus, list[str]]:
@@ -19,8 +20,11 @@ def join_records(records: Corpus, files: NDArray[np.intp]) -> tuple[Corpus, list
     documents, links = records.documents, records.links
     kept = first == np.arange(len(first))
     if not kept.all():
-        documents = documents.mask(documents.eq("").fillna(False).astype(bool)).groupby(first).first()
-        documents = documents.fillna(dict.fromkeys(["title", "text", "doi"], "")).reset_index(drop=True)
+        texts, empty = documents["text"], documents.eq("").fillna(False).astype(bool)
+        documents = documents.assign(text=documents.index).mask(empty).groupby(first).first()
+        rows = documents["text"].fillna(documents.index.to_series()).to_numpy(np.intp)
+        documents = documents.fillna(dict.fromkeys(["title", "doi"], "")).reset_index(drop=True)
+        documents["text"] = on_disk(texts.take(rows[at : at + PAGE]) for at in range(0, len(rows), PAGE))
         kinds = pd.factorize(records.entities["kind"])[0][links[:, 0]]
         giver = pd.Series(links[:, 1]).groupby([first[links[:, 1]], kinds]).transform("min").to_numpy()
         links = links[links[:, 1] == giver]

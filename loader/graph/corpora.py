@@ -1,6 +1,7 @@
 """Corpora into the graph and back."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from topiclattice.loader.graph import schema
 from topiclattice.loader.graph.catalog import StoredCorpus, StoredEntity, require_published
 from topiclattice.loader.graph.connection import Connection
 from topiclattice.loader.graph.write import Nodes, Write
+from topiclattice.loader.texts import PAGE, on_disk
 
 CAPTION_LENGTH = 80
 _TITLE = "CASE WHEN n.untitled THEN '' ELSE n.title END"
@@ -35,8 +37,8 @@ def fingerprint(corpus: Corpus) -> str:
         for name in sorted(table.columns):
             if len(table) and table[name].ne("").any():
                 digest.update(name.encode() + table[name].str.len().to_numpy(np.int64).tobytes())
-                for start in range(0, len(table), 5000):
-                    digest.update("".join(table[name].iloc[start : start + 5000].tolist()).encode())
+                for start in range(0, len(table), PAGE):
+                    digest.update("".join(table[name].iloc[start : start + PAGE].tolist()).encode())
     return digest.hexdigest()
 
 
@@ -46,7 +48,7 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
     stored = stored or CorpusNodes(write.nodes(schema.CORPUS, part, name=[name]), Nodes(), Nodes())
     known_documents, known_entities = len(stored.documents.ids), len(stored.entities.ids)
     documents, entities = corpus.documents.iloc[known_documents:], corpus.entities.iloc[known_entities:]
-    ids, titles, texts = (documents[key].tolist() for key in ("id", "title", "text"))
+    ids, titles = (documents[key].tolist() for key in ("id", "title"))
     write.nodes(
         schema.DOCUMENT,
         part,
@@ -56,7 +58,7 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
         position=documents.index.to_numpy(),
         title=captions(documents),
         untitled=[None if title else True for title in titles],
-        text=texts,
+        text=documents["text"],
         doi=_optional(documents, "doi"),
         year=[None if year is pd.NA else year for year in documents["year"].tolist()],
     )
@@ -93,13 +95,16 @@ def _optional(table: pd.DataFrame, column: str) -> list[str | None]:
 
 def captions(documents: pd.DataFrame) -> list[str]:
     """Browser, the queries and the report show the title, so a document without one gets its first words."""
-    untitled = documents[documents["title"] == ""]
-    openings = iter(_opening(text) or id_ for id_, text in zip(untitled["id"], untitled["text"], strict=True))
-    return [title or next(openings) for title in documents["title"].tolist()]
+    titles: list[str] = documents["title"].tolist()
+    if all(titles):
+        return titles
+    openings = documents["text"].str.slice(0, 2 * CAPTION_LENGTH).tolist()
+    rows = zip(titles, openings, documents["id"].tolist(), strict=True)
+    return [title or _opening(text) or id_ for title, text, id_ in rows]
 
 
 def _opening(text: str) -> str:
-    words = " ".join(text[: 2 * CAPTION_LENGTH].split())
+    words = " ".join(text.split())
     return words if len(words) <= CAPTION_LENGTH else words[:CAPTION_LENGTH].rsplit(" ", 1)[0] + "…"
 
 
@@ -126,8 +131,7 @@ def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> 
     """The stored corpus. Without `text`, texts are left empty and titles are captions."""
     wanted = {"node": "elementId(n)", "id": "n.id", "year": "n.year", "title": "n.title"}
     if text:
-        wanted |= {"title": _TITLE, "text": "n.text"}
-        wanted["doi"] = "coalesce(n.doi, '')"
+        wanted |= {"title": _TITLE, "doi": "coalesce(n.doi, '')"}
     documents = _columns(
         connection, "MATCH (n:Document) WHERE n.tl_part IN $parts", wanted, parts=stored.parts
     )
@@ -143,17 +147,25 @@ def read_corpus(connection: Connection, stored: StoredCorpus, *, text: bool) -> 
         },
         parts=stored.parts,
     )
-    require_published(connection, stored)
     nodes = CorpusNodes(Nodes([stored.id]), Nodes(documents.pop("node")), Nodes(entities.pop("node")))
+    texts = on_disk(_text_pages(connection, nodes.documents.ids)) if text else ""
+    require_published(connection, stored)
     links = [(entity, row) for entity, rows in enumerate(entities.pop("documents")) for row in sorted(rows)]
     years = pd.array(documents.pop("year"), dtype="Int32")
-    table = pd.DataFrame({"text": "", **documents}, dtype="str").assign(year=years)
+    table = pd.DataFrame(documents, dtype="str").assign(text=texts, year=years)
     corpus = Corpus(
         table,
         pd.DataFrame(entities, dtype="str"),
         np.array(links, np.int32).reshape(-1, 2),
     )
     return corpus, nodes
+
+
+def _text_pages(connection: Connection, ids: list[str]) -> Iterator[list[str]]:
+    statement = "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id RETURN collect(n.text) AS texts"
+    return (
+        connection.read(statement, ids=ids[at : at + PAGE])[0]["texts"] for at in range(0, len(ids), PAGE)
+    )
 
 
 def read_members(

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import neo4j
 import numpy as np
@@ -23,11 +23,14 @@ from topiclattice.loader.graph import schema
 from topiclattice.loader.graph.connection import Connection, Row
 from topiclattice.loader.progress import Progress
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 BATCH_ROWS = 25_000
 BATCH_BYTES = 8_000_000  # an oversized transaction fails as transient, and is retried in vain
 PARTS_PER_WRITE = 2**24
 
-Column = Sequence[Any] | NDArray[Any]
+Column: TypeAlias = "Sequence[Any] | NDArray[Any] | pd.Series[str]"
 
 
 @dataclass
@@ -57,7 +60,7 @@ class Write:
         return self._number * PARTS_PER_WRITE + self._parts
 
     def nodes(
-        self, kind: schema.Node, part: int | Column, after: Nodes | None = None, /, **columns: Column
+        self, kind: schema.Node, part: int | Sequence[Any], after: Nodes | None = None, /, **columns: Column
     ) -> Nodes:
         """Stage one node per row of the columns, as new positions of `after`. None leaves a property out."""
         count = len(next(iter(columns.values())))
@@ -158,7 +161,7 @@ class Write:
     def _send(self, statement: str, rows: slice, columns: Mapping[str, Column], **more: Any) -> Any:
         count = rows.stop - rows.start
         values = {key: column[rows] for key, column in columns.items()}
-        values = {key: v.tolist() if isinstance(v, np.ndarray) else v for key, v in values.items()}
+        values = {key: v.tolist() if hasattr(v, "tolist") else v for key, v in values.items()}
 
         def work(transaction: neo4j.ManagedTransaction) -> Any:
             # Locking the mark makes a sweep wait for a batch that a killed writer left in flight.
@@ -248,7 +251,9 @@ def _batches(count: int, columns: Mapping[str, Column]) -> Iterator[slice]:
     sizes = np.full(count, BATCH_BYTES // BATCH_ROWS, dtype=np.int64)
     lengths = np.zeros(count, dtype=np.int64)
     for column in columns.values():
-        if isinstance(next((v for v in column if v is not None), None), str | bytes | list):
+        if hasattr(column, "str"):
+            lengths += column.str.len().to_numpy()
+        elif isinstance(next((v for v in column if v is not None), None), str | bytes | list):
             lengths += np.fromiter((len(v) if v else 0 for v in column), np.int64, count)
     total = np.cumsum(np.maximum(sizes, lengths))
     ends = [*(np.flatnonzero(np.diff(total // (BATCH_BYTES + 1))) + 1).tolist(), count]

@@ -53,6 +53,11 @@ def test_inflections_neither_fill_the_top_terms_nor_hide_a_shared_one():
     assert term_context(topics, 2).incidence.tolist() == [[True, False], [True, True], [False, True]]
 
 
+def test_scores_of_inflections_do_not_add_up():
+    scored = scaled_model(None, [[5, 3, 3]], ["health", "identify", "identifies"], source="turftopic")
+    assert shown(top_terms(scored, 1)) == [["health"]]
+
+
 def test_ties_go_by_the_term_and_no_top_term_weighs_nothing():
     assert shown(top_terms(model([[1, 1, 1, 0]], "pear,fig,plum,apple"), 2)) == [["fig", "pear"]]
     assert shown(top_terms(model([[1, 0]], "pear,fig"), 5)) == [["pear"]]

@@ -258,7 +258,7 @@ def test_options_name_the_columns(tmp_path):
     corpus, report = read(
         tmp_path, text, text=("lead", "rest"), entities=("party",), date="held", id="nr", title="head"
     )
-    assert corpus.texts() == ["T\nFirst\nsecond", "U\nthird"]
+    assert list(corpus.texts()) == ["T\nFirst\nsecond", "U\nthird"]
     assert named(corpus, "party") == {"Green": ["1"], "Red": ["1", "2"]}
     assert "'soon'" in report.notes[0]
 
