@@ -91,6 +91,14 @@ function nodeSvg(view, node, marked) {
   );
 }
 
+/** No edge means rare, not never, so the legend gives the real count. */
+function describeLone(view, nodes) {
+  const shared = (a, b) => sum(objectsWith(view, firstAttributes([a, b])).map((pattern) => pattern.size));
+  const apart = pairs(nodes).filter((pair) => pair.some((node) => !node.edges.length));
+  const most = Math.max(0, ...apart.map(([a, b]) => shared(a, b)));
+  return `Shares ${most ? `at most ${counted(most, view.noun)}` : `no ${view.noun}`} with any other node`;
+}
+
 function geometricLegend(view, { nodes, edges, polygons, enclosures, notes, totals }, rings) {
   const dash = "M-13,0L13,0";
   const circle = (cx) => tag("circle", { cx, r: 6.5, fill: "#ffffff", stroke: NODE_LINE });
@@ -121,7 +129,7 @@ function geometricLegend(view, { nodes, edges, polygons, enclosures, notes, tota
     [
       nodes.length > 1 && nodes.some((node) => !node.edges.length),
       boxSvg({ x: 0, y: 0, width: 26, height: 12 }, { rx: 6, fill: "#ffffff", stroke: NODE_LINE }),
-      `Meets no other ${attributeNoun(view)} in this view`,
+      describeLone(view, nodes),
     ],
     [view.zoom !== null, null, `Only the ${view.noun} of ${namesOf(view, view.zoom === null ? [] : [view.zoom])}`],
     [view.incomplete.length, null, `Incomplete: the search for ${view.incomplete.join(" and ")} motifs reached its limit`],

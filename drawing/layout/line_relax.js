@@ -23,8 +23,8 @@ function setRoute(edge, bends, nodes) {
 
 const bendsOf = (edge) => edge.points.slice(1, -1);
 
-function shapeCost({ points, top, bottom }) {
-  let cost = LINE_COSTS.bend * (points.length - 2) + (bottom - top < 30 ? 3 : 0);
+function shapeCost({ points, top, bottom, weight }) {
+  let cost = LINE_COSTS.bend * weight * (points.length - 2) + (bottom - top < 30 ? 3 : 0);
   let length = 0;
   for (let i = 1; i < points.length; i++) {
     const drop = points[i].y - points[i - 1].y;
@@ -105,8 +105,8 @@ function linesCost({ boxes, edges }, changed, node, enough) {
 /** Moves a node a little or far, and at times pulls its edges straight. */
 function shiftNode(node, nodes, reach, random) {
   const far = random() < 0.35;
-  node.x += (random() - 0.5) * (far ? 360 : reach * random());
-  if (far || random() < 0.2) node.y += LEVEL * Math.round((random() - 0.5) * 5);
+  node.x += (random() - 0.5) * (far ? 600 * random() + 100 : reach * random());
+  if (far || random() < 0.2) node.y += LEVEL * Math.round((random() - 0.5) * (far ? 11 : 3));
   const straight = random() < (far ? 0.8 : 0.3);
   for (const edge of node.edges) setRoute(edge, straight ? [] : bendsOf(edge), nodes);
 }

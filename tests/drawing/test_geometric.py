@@ -45,6 +45,13 @@ def test_nominal_no_edge_is_drawn_without_a_shared_object():
     assert (len(parts["topic"]), len(parts["edge"])) == (3, 0)
 
 
+def test_the_legend_gives_what_a_lone_topic_really_shares():
+    assert "Shares no objects with" in legend(drawn(table_view("a b")))
+    parts = drawn(table_view("a a a b b b ab", min_support=0.3))
+    assert not parts["edge"]
+    assert "Shares at most 1 object with" in legend(parts)
+
+
 def test_documents_are_counted_and_not_named():
     [label] = drawn(table_view("a b ab ab ab", noun="documents"))["witness"]
     assert label.lines == ["3"]
