@@ -23,8 +23,8 @@ function setRoute(edge, bends, nodes) {
 
 const bendsOf = (edge) => edge.points.slice(1, -1);
 
-function shapeCost({ points, top, bottom, weight }) {
-  let cost = LINE_COSTS.bend * weight * (points.length - 2) + (bottom - top < 30 ? 3 : 0);
+function shapeCost({ points, top, bottom }) {
+  let cost = LINE_COSTS.bend * (points.length - 2) + (bottom - top < 30 ? 3 : 0);
   let length = 0;
   for (let i = 1; i < points.length; i++) {
     const drop = points[i].y - points[i - 1].y;

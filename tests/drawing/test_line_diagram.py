@@ -106,10 +106,11 @@ def test_a_highlight_colours_the_motifs_concepts_and_covers_alone():
     assert_sound(view, parts)
 
 
-def test_a_contranominal_triple_is_a_tulip():
+@pytest.mark.parametrize("seed", range(5))
+def test_a_contranominal_triple_is_a_tulip(seed):
     """The two outer topics meet below the other pairs, so no edge of the motif crosses another."""
     view = table_view("ab bc ac ad be cf d e f")
-    parts = drawn(view, highlight=motif_of(view, "contranominal"))
+    parts = drawn(view, highlight=motif_of(view, "contranominal"), seed=seed)
     centres = {intent: card.shape.centroid for intent, card in cards(view, parts).items()}
     left, _, right = sorted("abc", key=lambda topic: centres[topic].x)
     assert max(["ab", "bc", "ac"], key=lambda pair: centres[pair].y) == "".join(sorted(left + right))
