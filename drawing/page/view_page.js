@@ -1,6 +1,7 @@
 // The page of one view: its drawings, its tables, and what lies behind the selection.
 
 const PICKABLE = "[data-concept], [data-motif]";
+const CONCEPTS_ACROSS = 14; // that can be read in one row of a drawing
 const STACKED = matchMedia("(max-width: 900px)");
 
 const pathOf = ({ dataset }) => (dataset.motif ? `motif/${dataset.motif}` : `concept/${dataset.concept}`);
@@ -27,7 +28,7 @@ function highlight(stage, view, selection) {
 
 /** The periods in pages of as many lattices as can be read side by side. The last page is full. */
 function periodPages({ periods, width }) {
-  const size = STACKED.matches || width > 8 ? 2 : width > 4 ? 4 : 6;
+  const size = STACKED.matches ? 2 : clamp(Math.floor(CONCEPTS_ACROSS / (width || 1)), 2, 4);
   const ends = range(Math.ceil(periods.length / size)).map((page) => periods.length - page * size);
   return ends.reverse().map((end) => range(end).slice(-size));
 }
