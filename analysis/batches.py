@@ -37,6 +37,7 @@ Mapper = Callable[[Job, list["Batch"]], Iterable[Any]]  # the job's result for e
 Span = tuple[int, int] | None
 
 DOCUMENTS_PER_TOPIC = 10  # with fewer, a fit's topics are single documents
+SHARD_THRESHOLDS = (MATCH_THRESHOLD, 0.75, 0.8, 0.85, 0.9)
 WEIGHED_AT_ONCE = 100_000
 
 
@@ -67,7 +68,7 @@ def fit_batches(
     years: ArrayLike | None = None,
     shards: int | None = None,
     method: str | None = None,
-    match_threshold: float = MATCH_THRESHOLD,
+    match_threshold: float | None = None,
     seed: int = 0,
     options: TextOptions = DEFAULT_OPTIONS,
     progress: Progress = None,
@@ -76,15 +77,18 @@ def fit_batches(
     """Fit `topics` topics to each year (NaN where a text has none), or to each of `shards` shards.
 
     Unless a method is named, years are merged by asymmetric_mean and shards by symmetric_mean.
+    Unless a threshold is given, it is the lowest that makes no bridge: the more shards there are, the
+    likelier one of them has a blend of two topics, which would join those two in all the others.
     """
     texts = text_list(texts)
     method = method or ("symmetric_mean" if years is None else "asymmetric_mean")
-    check_merge(method, match_threshold)
+    thresholds = SHARD_THRESHOLDS if match_threshold is None else (match_threshold,)
+    check_merge(method, thresholds[0])
     check_fit(topics, seed, len(texts))
     if years is not None and shards is None:
         batches = year_batches(years, has_text(texts), topics)
     elif shards is not None and years is None:
-        batches = shard_batches(len(texts), shards, topics)
+        batches = shard_batches(len(texts), shards, topics, seed)
     else:
         raise TopicLatticeError("A fit in batches is either --per year or in --shards; give one of them.")
     report = progress or (lambda _: None)
@@ -101,7 +105,10 @@ def fit_batches(
         return done
 
     parts = each(partial(fit_shard, topics=topics, seed=seed, options=options), batches, "Fitting")
-    merge = merge_parts(parts, method, match_threshold)
+    for threshold in thresholds:
+        merge = merge_parts(parts, method, threshold)
+        if not merge.bridges:
+            break
     groups = batches
     if years is not None:  # each call reads the whole vocabulary, so small years are weighed together
         runs = slices(len(texts), WEIGHED_AT_ONCE)
@@ -177,8 +184,8 @@ def update_model(
     return BatchFit(merge, parts, ["earlier", "new"][: len(parts)], [None] * len(parts))
 
 
-def shard_batches(documents: int, shards: int, topics: int) -> list[Batch]:
-    """Documents are dealt out in turn, so that each shard is like the whole, however that is sorted."""
+def shard_batches(documents: int, shards: int, topics: int, seed: int) -> list[Batch]:
+    """Documents are dealt out at random, so that each shard is like the whole, whatever its order."""
     if shards < 1:
         raise TopicLatticeError(f"A fit needs at least 1 shard, not {shards}; raise --shards.")
     if documents // shards < topics:
@@ -186,7 +193,8 @@ def shard_batches(documents: int, shards: int, topics: int) -> list[Batch]:
             f"{shards:,} shards of {documents:,} documents are too small for {topics:,} topics each; "
             "lower --shards or --topics."
         )
-    return [Batch(f"shard {shard + 1}", np.arange(shard, documents, shards)) for shard in range(shards)]
+    shuffled = np.random.default_rng(seed).permutation(documents)
+    return [Batch(f"shard {shard + 1}", np.sort(shuffled[shard::shards])) for shard in range(shards)]
 
 
 def year_batches(years: ArrayLike, worded: NDArray[np.bool_], topics: int) -> list[Batch]:

@@ -35,7 +35,7 @@ _LOWER_SUPPORTS = (
     *(
         float(f"{digits}e-{places}")
         for places in (4, 5, 6)
-        for digits in (80, 60, 50, 40, 30, 25, 20, 15, 10)
+        for digits in (80, 60, 50, 40, 30, 25, 20, 15, 12, 10)
     ),
 )
 

@@ -18,7 +18,7 @@ from topiclattice.analysis.trust import Surprise
 
 FALSE_DISCOVERY_RATE = 0.05
 LEAST_SIZE = 3  # fewer objects are no finding
-FEWEST_TABLES, MOST_TABLES = 200, 2_000
+FEWEST_TABLES, USUAL_TABLES, MOST_TABLES = 200, 2_000, 20_000
 _CROSSES = 10_000_000  # in all the tables drawn, within those bounds
 _WARM_UP, _SWEEPS = 10, 2  # tables discarded at the start, and swaps tried per cross between two tables
 
@@ -51,18 +51,21 @@ def surprises(
         return []
     triples = np.array([columns[[*members, members[-1]][:3]] for members in sets])  # a pair repeats its last
     words = np.array([(long_rows[len(members)] + 63) // 64 for members in sets])
-    tables, reached, mean, variance = _null_counts(incidence, triples, words, sizes, seed, progress)
     most = np.minimum(heights[triples].min(axis=1), [long_rows[len(members)] for members in sets])
-    # No count of tables can show a p-value below 1 / tables, and among many sets only those matter.
-    tail = np.where(reached, 1, _far_tail(sizes, most, mean, variance, tables))
-    p_values = np.minimum((reached + 1) / (tables + 1), tail)
-
     # Benjamini and Hochberg's procedure, weighted so that pairs are not drowned by the many triples.
     eligible = int(np.count_nonzero(heights >= LEAST_SIZE))
     families = {n: comb(eligible, n) for n in (2, 3) if long_rows[n] >= LEAST_SIZE and eligible >= n}
-    weighted = p_values * [len(families) * families[len(members)] for members in sets]
-    ranked = np.argsort(weighted, kind="stable")
-    q_values = np.minimum.accumulate((weighted[ranked] / np.arange(1, len(sets) + 1))[::-1])[::-1]
+    weights = np.array([len(families) * families[len(members)] for members in sets])
+    affordable = max(_CROSSES // int(lengths.sum()), FEWEST_TABLES)
+    for tables in sorted({min(affordable, USUAL_TABLES), min(affordable, MOST_TABLES)}):
+        reached, mean, variance = _null_counts(incidence, triples, words, sizes, tables, seed, progress)
+        # No count of tables can show a p-value below 1 / tables, and among many sets only those matter.
+        tail = np.where(reached, 1, _far_tail(sizes, most, mean, variance, tables))
+        weighted = weights * np.minimum((reached + 1) / (tables + 1), tail)
+        ranked = np.argsort(weighted, kind="stable")
+        q_values = np.minimum.accumulate((weighted[ranked] / np.arange(1, len(sets) + 1))[::-1])[::-1]
+        if not np.any((reached[ranked] == 0) & (q_values > rate)):  # else more tables may settle it
+            break
     return [
         Surprise(sets[at], int(sizes[at]), float(mean[at]), q_value)
         for at, q_value in zip(ranked.tolist(), np.minimum(q_values, 1).tolist(), strict=True)
@@ -107,10 +110,11 @@ def _null_counts(
     triples: NDArray[np.intp],
     words: Counts,
     sizes: Counts,
+    tables: int,
     seed: int,
     progress: Callable[[str], None] | None,
-) -> tuple[int, Counts, Figures, Figures]:
-    """The tables drawn; per set, in how many it reached its real size, and its mean and variance."""
+) -> tuple[Counts, Figures, Figures]:
+    """Per set, in how many of the tables it reached its real size, and its mean and variance."""
     crosses = np.ascontiguousarray(np.argwhere(incidence), np.int32)
     packed = np.zeros((incidence.shape[1], (len(incidence) + 63) // 64 * 8), np.uint8)
     packed[:, : (len(incidence) + 7) // 8] = np.packbits(incidence, axis=0, bitorder="little").T
@@ -124,7 +128,6 @@ def _null_counts(
 
     for _ in range(_WARM_UP):
         draw(1)
-    tables = min(max(_CROSSES // len(crosses), FEWEST_TABLES), MOST_TABLES)
     batch = 1 + 200_000 // (len(crosses) + len(triples))
     reached, totals, squares = np.zeros((3, len(sizes)), np.int64)
     for done in range(0, tables, batch):
@@ -134,7 +137,7 @@ def _null_counts(
         reached += (counts >= sizes).sum(axis=0)
         totals += counts.sum(axis=0)
         squares += (counts**2).sum(axis=0)
-    return tables, reached, totals / tables, squares / tables - (totals / tables) ** 2
+    return reached, totals / tables, squares / tables - (totals / tables) ** 2
 
 
 @njit(cache=True, nogil=True)

@@ -190,5 +190,6 @@ showing = together(
     click.option(
         "--highlight", type=int, metavar="N", help="Colour the motif of this number in the drawings."
     ),
+    click.option("--layout", type=int, default=0, metavar="SEED", help="Another seed gives other drawings."),
     format_option,
 )

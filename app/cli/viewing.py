@@ -15,19 +15,17 @@ from topiclattice.rows import Rows
 if TYPE_CHECKING:
     from topiclattice.view import View
 
-store_option = click.option(
-    "--store", is_flag=True, help="Keep this view in Neo4j, for Cypher and the report."
-)
+store_option = click.option("--store", is_flag=True, help="Keep this view in Neo4j, for Cypher.")
 
 
 def _showing(options: dict[str, Any]) -> dict[str, Any]:
-    return {key: options.pop(key) for key in ("table", "cycles", "draw", "geometry", "highlight")}
+    return {key: options.pop(key) for key in ("table", "cycles", "draw", "geometry", "highlight", "layout")}
 
 
 def show(view: "View", showing: dict[str, Any]) -> None:
     for path, drawing in ((showing["draw"], view.draw), (showing["geometry"], view.geometry)):
         if path:
-            drawing(path, highlight=showing["highlight"])
+            drawing(path, highlight=showing["highlight"], seed=showing["layout"])
             click.echo(f"Wrote {path}", err=True)
     if showing["table"]:
         return print_rows(view.rows(showing["table"]))

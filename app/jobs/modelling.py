@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 
 from topiclattice.analysis.errors import TopicLatticeError
-from topiclattice.analysis.merge_methods import MATCH_THRESHOLD
 from topiclattice.analysis.model import TopicModel
 from topiclattice.analysis.text import TextOptions
 from topiclattice.analysis.weights import choose_threshold
@@ -96,7 +95,7 @@ def fit_corpus(workspace: Workspace, corpus: Corpus, recipe: Mapping[str, Any]) 
             years=corpus.documents["year"].to_numpy(float, na_value=np.nan) if "per" in recipe else None,
             shards=recipe.get("shards"),
             method=recipe.get("merge"),
-            match_threshold=recipe.get("match_threshold", MATCH_THRESHOLD),
+            match_threshold=recipe.get("match_threshold"),
             mapper=mapper,
             **shared,
         )
@@ -142,7 +141,10 @@ def describe(made: Made, name: str, threshold: float) -> list[str]:
     lines = [f"Stored model {name!r}: {sizes}, threshold {threshold:g}."]
     if made.merge:
         count = sum(len(origin.model.names) for origin in made.origins)
-        lines.append(f"It was merged from {count} topics of {len(made.origins)} models.")
+        above = model.settings["match_threshold"]
+        lines.append(
+            f"It was merged from {count} topics of {len(made.origins)} models, at a match of {above:g}."
+        )
         for bridge in made.merge.bridges:
             origin = made.origins[bridge.model]
             joined = ", ".join(repr(origin.model.names[topic]) for topic in bridge.topics)

@@ -11,6 +11,7 @@ from themes import texts_on, themes_of
 
 from topiclattice.analysis.batches import (
     fit_batches,
+    shard_batches,
     update_model,
     year_batches,
 )
@@ -86,6 +87,12 @@ def test_shards_recover_the_whole_fit_and_their_steps_can_run_anywhere():
 def test_bad_batches(arguments, message):
     with pytest.raises(TopicLatticeError, match=message):
         fit_batches(**{"texts": TEXTS, "topics": 2, **arguments})
+
+
+def test_shards_mix_a_periodic_corpus_and_hold_each_document_once():
+    batches = shard_batches(400, 4, 2, seed=0)
+    assert sorted(np.concatenate([batch.rows for batch in batches])) == list(range(400))
+    assert all(len(batch.rows) == 100 and len(set(batch.rows % 4)) == 4 for batch in batches)
 
 
 def test_under_keep_first_an_update_changes_no_old_topic():
