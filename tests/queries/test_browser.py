@@ -120,7 +120,8 @@ def test_browser_opens_styled_with_a_first_query_and_the_library(world, chromium
     page.get_by_test_id("connect").click()
 
     editor, newest = page.get_by_test_id("activeEditor"), page.get_by_test_id("frame").first
-    expect(newest).to_contain_text("The topiclattice library", **patience)
+    for text in ("The topiclattice library", "node.Concept"):  # Browser fetches both, in either order
+        expect(page.get_by_test_id("frame").filter(has_text=text)).to_have_count(1, **patience)
     expect(page.locator("summary b")).to_have_text(library.names())
     expect(editor).to_contain_text(FIRST_QUERY.splitlines()[0])
 
