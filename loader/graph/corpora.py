@@ -48,6 +48,18 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
     stored = stored or CorpusNodes(write.nodes(schema.CORPUS, part, name=[name]), Nodes(), Nodes())
     known_documents, known_entities = len(stored.documents.ids), len(stored.entities.ids)
     documents, entities = corpus.documents.iloc[known_documents:], corpus.entities.iloc[known_entities:]
+    names = entities["name"].tolist()
+    write.nodes(
+        schema.ENTITY,
+        part,
+        stored.entities,
+        corpus=[name] * len(names),
+        kind=entities["kind"].tolist(),
+        name=names,
+        position=entities.index.to_numpy(),
+        identifiers=_optional(entities, "key"),
+        tl_name=[fold(name) for name in names],
+    )
     ids, titles = (documents[key].tolist() for key in ("id", "title"))
     write.nodes(
         schema.DOCUMENT,
@@ -62,19 +74,8 @@ def stage_corpus(write: Write, name: str, corpus: Corpus, stored: CorpusNodes | 
         doi=_optional(documents, "doi"),
         year=[None if year is pd.NA else year for year in documents["year"].tolist()],
     )
-    names = entities["name"].tolist()
-    write.nodes(
-        schema.ENTITY,
-        part,
-        stored.entities,
-        corpus=[name] * len(names),
-        kind=entities["kind"].tolist(),
-        name=names,
-        position=entities.index.to_numpy(),
-        identifiers=_optional(entities, "key"),
-        tl_name=[fold(name) for name in names],
-    )
     links = corpus.links[corpus.links[:, 1] >= known_documents]
+    links = links[np.argsort(links[:, 1], kind="stable")]  # so each batch follows on its documents' batch
     write.edges(schema.HAS_DOCUMENT, (stored.entities, links[:, 0]), (stored.documents, links[:, 1]))
     write.on_publish(
         "MATCH (c) WHERE elementId(c) = $corpus[0] "

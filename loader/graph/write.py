@@ -2,12 +2,11 @@
 
 A writer holds an open transaction that locks the `TopicLattice` node, so writers queue, and a
 killed writer's lock ends with its socket. That same transaction publishes, so nothing is published
-without the lock. Until then a `TopicLatticeRemains` node marks everything staged as garbage;
-publishing swaps it for a mark on what was replaced. Each write sweeps the marks before and after.
+without the lock. Until then `TopicLatticeRemains` nodes mark everything staged as garbage;
+publishing swaps them for a mark on what was replaced. Each write sweeps the marks before and after.
 """
 
 import secrets
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -26,33 +25,53 @@ from topiclattice.loader.progress import Progress
 if TYPE_CHECKING:
     import pandas as pd
 
-BATCH_ROWS = 25_000
+BATCH_ROWS = 10_000  # the state of a larger transaction outlives the young generation of the JVM
 BATCH_BYTES = 8_000_000  # an oversized transaction fails as transient, and is retried in vain
 PARTS_PER_WRITE = 2**24
+
+_MARK = "UNWIND $lanes AS lane CREATE (:TopicLatticeRemains {name: lane, write: $n, batches: 0})"
+# Locking its mark makes a sweep wait for a batch that a killed writer left in flight.
+_TOUCH = (
+    "MATCH (r:TopicLatticeRemains {name: $lane, write: $n}) SET r.batches = r.batches + 1 "
+    "WITH r WHERE r.batches IS NOT NULL"
+)
 
 Column: TypeAlias = "Sequence[Any] | NDArray[Any] | pd.Series[str]"
 
 
 @dataclass
 class Nodes:
-    """Nodes by position. Those being staged get their ids before any edge to them is written."""
+    """Nodes by position. Those being staged get their ids batch by batch."""
 
     ids: list[str] = field(default_factory=list)
+    coming: list[tuple[int, Future[None]]] = field(default_factory=list)  # each batch's end, and its job
+
+    def planned(self) -> int:
+        return self.coming[-1][0] if self.coming else len(self.ids)
+
+    def at(self, positions: list[int]) -> list[str]:
+        """The ids at these ascending positions, as soon as they are written."""
+        if positions[-1] >= len(self.ids):
+            next(job for end, job in self.coming if end > positions[-1]).result()
+        return [self.ids[position] for position in positions]
 
 
 class Write:
-    """Stages on a thread of its own, so that the caller computes on while the server works."""
+    """Stages on two threads, so that the caller computes on while the server works.
+
+    One creates the nodes and the other the edges. Two that created edges would wait for each other's locks.
+    """
 
     def __init__(self, connection: Connection, lock: neo4j.Transaction) -> None:
         self.connection, self._lock = connection, lock
         self._number = secrets.randbits(29)  # parts stay below 2**53, which Browser shows exactly
         self._parts = 0
-        self._worker = ThreadPoolExecutor(1)
+        self._lanes = {"nodes": ThreadPoolExecutor(1), "edges": ThreadPoolExecutor(1)}
         self._jobs: list[Future[None]] = []
-        self._abandoned = threading.Event()
+        self._failures: list[BaseException] = []  # the first is the cause of the others
         self._publishing: list[tuple[str, Mapping[str, Any]]] = []
         self._retired: list[int] = []
-        self.planned = self.written = 0
+        self._rows: list[int] = []  # of each job
 
     def part(self) -> int:
         """A number for a new unit of nodes."""
@@ -68,15 +87,17 @@ class Write:
         columns = {key: column for key, column in columns.items() if any(v is not None for v in column)}
         statement = (
             f"UNWIND range(0, $count - 1) AS i CREATE (n:{kind.label} {_properties(kind, columns)}) "
-            "RETURN collect(elementId(n))"
+            "RETURN collect(elementId(n)) AS answer"
         )
         nodes = after or Nodes()
 
-        def stage() -> None:
-            for rows in _batches(count, columns):
-                nodes.ids += self._send(statement, rows, columns)
+        known = nodes.planned()
 
-        self._submit(stage, count)
+        def stage(rows: slice) -> None:
+            nodes.ids += self._send("nodes", statement, rows, columns)
+
+        for rows in _batches(count, columns):
+            nodes.coming.append((known + rows.stop, self._submit("nodes", stage, rows)))
         return nodes
 
     def edges(
@@ -94,25 +115,24 @@ class Write:
         statement = (
             "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id WITH collect(n) AS nodes "
             "CALL (nodes) { UNWIND range(0, $count - 1) AS i WITH i, nodes[$a[i]] AS a, nodes[$b[i]] AS b "
-            f"CREATE (a)-[:{kind.type} {_properties(kind, columns)}]->(b) }} RETURN size(nodes) = size($ids)"
+            f"CREATE (a)-[:{kind.type} {_properties(kind, columns)}]->(b) }} "
+            "RETURN size(nodes) = size($ids) AS answer"
         )
 
-        def stage() -> None:
-            for rows in _batches(len(starts), columns):
-                left, a = np.unique(starts[rows], return_inverse=True)
-                right, b = np.unique(ends[rows], return_inverse=True)
-                ids = [sources[0].ids[i] for i in left.tolist()] + [targets[0].ids[i] for i in right.tolist()]
-                if not self._send(
-                    statement, rows, columns, ids=ids, a=a.tolist(), b=(b + len(left)).tolist()
-                ):
-                    raise TopicLatticeError("Nodes were deleted by hand during this write: run it again.")
+        def stage(rows: slice) -> None:
+            left, a = np.unique(starts[rows], return_inverse=True)
+            right, b = np.unique(ends[rows], return_inverse=True)
+            ids, b = sources[0].at(left.tolist()) + targets[0].at(right.tolist()), b + len(left)
+            if not self._send("edges", statement, rows, columns, ids=ids, a=a.tolist(), b=b.tolist()):
+                raise TopicLatticeError("Nodes were deleted by hand during this write: run it again.")
 
-        self._submit(stage, len(starts))
+        for rows in _batches(len(starts), columns):
+            self._submit("edges", stage, rows)
 
     def pick(self, nodes: Nodes, position: int) -> Nodes:
         """One of many staged nodes, on its own."""
         picked = Nodes()
-        self._submit(lambda: picked.ids.append(nodes.ids[position]), 0)
+        self._submit("edges", lambda _: picked.ids.extend(nodes.at([position])), slice(0, 0))
         return picked
 
     def on_publish(self, cypher: str, /, **parameters: Any) -> None:
@@ -125,12 +145,12 @@ class Write:
 
     def publish(self, progress: Progress) -> None:
         with progress.step("Writing to Neo4j"):
-            for job in self._jobs:
-                while not job.done():
-                    progress.detail(f"{self.written:,} of {self.planned:,} nodes and edges")
-                    with suppress(TimeoutError):
-                        job.result(timeout=0.2)
-                job.result()
+            written, planned = 0, sum(self._rows)
+            for job, rows in zip(self._jobs, self._rows, strict=True):
+                progress.detail(f"{written:,} of {planned:,} nodes and edges")
+                if job.exception():
+                    raise self._failures[0]
+                written += rows
             for cypher, parameters in self._publishing:
                 plain = {key: v.ids if isinstance(v, Nodes) else v for key, v in parameters.items()}
                 self._lock.run(cypher, plain).consume()
@@ -141,38 +161,38 @@ class Write:
             self._lock.commit()
 
     def abandon(self, wait: bool) -> None:
-        self._abandoned.set()
-        self._worker.shutdown(wait=wait, cancel_futures=True)
+        for job in self._jobs:
+            job.cancel()
+        for lane in self._lanes.values():
+            lane.shutdown(wait=wait)
 
-    def _submit(self, job: Callable[[], None], rows: int) -> None:
+    def _submit(self, lane: str, job: Callable[[slice], None], rows: slice) -> Future[None]:
         def guarded() -> None:
             try:
-                job()
-            except BaseException:
-                self._abandoned.set()  # later jobs need the ids that this one did not get
+                if self._failures:  # this job may need the ids that an earlier one did not get
+                    raise self._failures[0]
+                job(rows)
+            except BaseException as error:
+                self._failures.append(error)
                 raise
 
         if not self._jobs:
-            mark = "CREATE (:TopicLatticeRemains {name: 'unpublished', write: $n, batches: 0})"
-            self.connection.write(mark, n=self._number)
-        self.planned += rows
-        self._jobs.append(self._worker.submit(guarded))
+            self.connection.write(_MARK, n=self._number, lanes=list(self._lanes))
+        self._rows.append(rows.stop - rows.start)
+        self._jobs.append(self._lanes[lane].submit(guarded))
+        return self._jobs[-1]
 
-    def _send(self, statement: str, rows: slice, columns: Mapping[str, Column], **more: Any) -> Any:
-        count = rows.stop - rows.start
-        values = {key: column[rows] for key, column in columns.items()}
-        values = {key: v.tolist() if hasattr(v, "tolist") else v for key, v in values.items()}
-
-        def work(transaction: neo4j.ManagedTransaction) -> Any:
-            # Locking the mark makes a sweep wait for a batch that a killed writer left in flight.
-            touch = "MATCH (r:TopicLatticeRemains {write: $n}) SET r.batches = r.batches + 1 RETURN r.batches"
-            if self._abandoned.is_set() or not any(transaction.run(touch, n=self._number).value()):
-                raise TopicLatticeError("The write lock was lost, and nothing was stored: run this again.")
-            return transaction.run(statement, values, count=count, **more).value()[0]
-
-        answer = self.connection.transact(work)
-        self.written += count
-        return answer
+    def _send(
+        self, lane: str, statement: str, rows: slice, columns: Mapping[str, Column], **more: Any
+    ) -> Any:
+        cut: dict[str, Any] = {key: column[rows] for key, column in columns.items()}
+        values = {key: v.tolist() if hasattr(v, "tolist") else v for key, v in cut.items()}
+        values |= {"count": rows.stop - rows.start, "n": self._number, "lane": lane, **more}
+        guarded = f"{_TOUCH} CALL () {{ {statement} }} RETURN answer"
+        answers = self.connection.transact(lambda transaction: transaction.run(guarded, values).value())
+        if not answers:
+            raise TopicLatticeError("The write lock was lost, and nothing was stored: run this again.")
+        return answers[0]
 
 
 @contextmanager
@@ -231,7 +251,7 @@ def _sweep(connection: Connection) -> None:
                 f"MATCH (n:{kind.label}) WHERE n.tl_part IS NOT NULL "
                 f"AND (n.tl_part IN $parts OR n.tl_part / {PARTS_PER_WRITE} IN $writes) "
             )
-            batched = f"IN TRANSACTIONS OF {BATCH_ROWS // 5} ROWS"
+            batched = f"IN TRANSACTIONS OF {BATCH_ROWS // 2} ROWS"
             if kind is schema.TOPIC:  # one topic can have more edges than a transaction should hold
                 session.run(
                     f"{doomed} MATCH (n)<-[r:ABOUT]-() CALL (r) {{ DELETE r }} {batched}", garbage

@@ -17,9 +17,10 @@ def _megabytes(share: float, least: int, most: int) -> int:
 
 
 def java_options() -> list[str]:
+    heap = _megabytes(1 / 4, 768, 3072)
     return [
-        f"-Xmx{_megabytes(1 / 4, 768, 3072)}m",
-        "-Xmn256m",
+        f"-Xmx{heap}m",
+        f"-Xmn{heap // 4}m",  # large enough for a batch's state to die young
         "-XX:+UseParallelGC",  # bulk writes want throughput, not short pauses
         "-XX:+ExitOnOutOfMemoryError",
         "-Dfile.encoding=UTF-8",
