@@ -38,7 +38,11 @@ def write_copies(path: Path, seed: int) -> None:
             part = table.sample(frac=1, random_state=random)
             authors = part["authors"].str.replace(r"([^; ][^;]*)", rf"\1 {copy}", regex=True)
             part = part.assign(id=part["id"] + f"-{copy}", authors=authors)
-            csv.write_csv(pa.Table.from_pandas(part, preserve_index=False), file, csv.WriteOptions(not copy))
+            csv.write_csv(
+                pa.Table.from_pandas(part, preserve_index=False),
+                file,
+                csv.WriteOptions(include_header=not copy),
+            )
 
 
 def compared(path: Path, repeat: int, limit: float) -> Row:
@@ -50,8 +54,8 @@ def compared(path: Path, repeat: int, limit: float) -> Row:
     return Row(f"Read {len(table):,} documents", ours, peer, "pandas.read_csv + split", limit=limit)
 
 
-def rows(seed: int) -> Iterator[Row]:
+def rows(seed: int | None) -> Iterator[Row]:
     yield (small := compared(ACL, repeat=3, limit=1.0))
     with tempfile.TemporaryDirectory() as folder:
-        write_copies(path := Path(folder) / "copies.csv.gz", seed)
+        write_copies(path := Path(folder) / "copies.csv.gz", seed or 0)
         yield compared(path, repeat=1, limit=12 * small.ours.seconds)

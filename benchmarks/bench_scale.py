@@ -10,6 +10,7 @@ from benchmarks.bench_read import write_copies
 from benchmarks.harness import Row
 from benchmarks.stored import ACL, command, scratch
 
+AUTHOR = "Iryna Gurevych 0"
 GROWTH = 12
 MEGABYTES = 6000
 
@@ -33,6 +34,9 @@ def rows(seed: int | None) -> Iterator[Row]:
                 )
                 job = f"`run`, {stored['documents']:,} documents, {topics} topics"
                 yield Row(job, large, limit=round(GROWTH * small.seconds), note=note)
-                queries = entity_query_rows(database.model(), "Dan Roth 0")
-                slowest = max(queries, key=lambda row: row.ours.seconds)
-                yield replace(slowest, job="The slowest entity query there", note=slowest.job)
+                database.model().view(AUTHOR, resamples=200, store=True)
+                queries = sorted(
+                    entity_query_rows(database.model(), AUTHOR), key=lambda row: -row.ours.seconds
+                )
+                yield replace(queries[0], job=f"The slowest entity query there: {queries[0].job}")
+                yield replace(queries[1], job=f"The next slowest: {queries[1].job}")

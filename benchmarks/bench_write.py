@@ -1,5 +1,6 @@
 """Writing the ACL graph, beside the plain driver with UNWIND and MERGE, each on a server of its own."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -72,6 +73,7 @@ def rows(seed: int | None) -> Iterator[Row]:
         database.list()
         cold = measure(ours, repeat=1)
         labels, tables = as_dict_rows(database)
+        gc.freeze()  # or each side would pay for walking the peer's rows
         warm, written = measure(ours, repeat=1), census(database)
     with scratch() as database:
         for label in labels:

@@ -1,5 +1,6 @@
 """The `topiclattice` command: its subcommands, and how a run ends."""
 
+import gc
 import os
 import sys
 import warnings
@@ -53,6 +54,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(50_000)  # views are many small objects without cycles
     with warnings.catch_warnings(action="default", category=TopicLatticeWarning):
         warnings.showwarning = _show_warning
         try:
