@@ -15,6 +15,7 @@ from topiclattice.loader.graph.models import ModelNodes
 from topiclattice.loader.graph.write import Nodes, Write
 
 VIEWS_AT_A_TIME = 400  # the server writes these while the next are computed
+ROWS_AHEAD = 3_000_000  # of the server, which is the slower
 
 
 class Entry(NamedTuple):
@@ -72,6 +73,7 @@ def stage_views(write: Write, model: ModelNodes, entries: Iterable[Entry]) -> No
     """Stage views, to be published with the write."""
     entries = iter(entries)
     while batch := list(islice(entries, VIEWS_AT_A_TIME)):
+        write.catch_up(ROWS_AHEAD)
         tables = _Tables(write, model)
         for entry in batch:
             _add_view(tables, entry)

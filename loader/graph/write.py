@@ -143,14 +143,20 @@ class Write:
         """Have these parts swept once the publishing transaction has cut them off."""
         self._retired += parts
 
+    def catch_up(self, behind: int, report: Callable[[str], None] = lambda _: None) -> None:
+        """Wait until the server has written all but so many rows, which are held in memory till then."""
+        written, planned = 0, sum(self._rows)
+        for job, rows in zip(self._jobs, self._rows, strict=True):
+            if behind and planned - written <= behind:
+                return
+            report(f"{written:,} of {planned:,} nodes and edges")
+            if job.exception():
+                raise self._failures[0]
+            written += rows
+
     def publish(self, progress: Progress) -> None:
         with progress.step("Writing to Neo4j"):
-            written, planned = 0, sum(self._rows)
-            for job, rows in zip(self._jobs, self._rows, strict=True):
-                progress.detail(f"{written:,} of {planned:,} nodes and edges")
-                if job.exception():
-                    raise self._failures[0]
-                written += rows
+            self.catch_up(0, progress.detail)
             for cypher, parameters in self._publishing:
                 plain = {key: v.ids if isinstance(v, Nodes) else v for key, v in parameters.items()}
                 self._lock.run(cypher, plain).consume()
