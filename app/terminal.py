@@ -30,10 +30,12 @@ class TerminalProgress(Progress):
     def step(self, doing: str) -> Iterator[None]:
         with self._lock:
             steps = self._steps.setdefault(threading.get_ident(), [])
+            shown = any(doing in others for others in self._steps.values())  # two threads may await one step
             steps.append(doing)
         timer = threading.Timer(QUIET_SECONDS, self._show, [doing])
         timer.daemon = True
-        timer.start()
+        if not shown:
+            timer.start()
         try:
             yield
         finally:
@@ -71,7 +73,7 @@ class TerminalProgress(Progress):
         from rich.text import Text
 
         if current := [steps[-1] for steps in self._steps.values() if steps]:
-            self._spinner.update(Text(printable("; ".join(current))))
+            self._spinner.update(Text(printable("; ".join(dict.fromkeys(current)))))
         else:
             self._spinner.stop()
             self._spinner = None
