@@ -1,6 +1,7 @@
 """Finding things by the name that a user typed."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -50,6 +51,8 @@ def find_topic(wanted: str | int, names: Sequence[str]) -> int:
             return found[0]
         if found:
             raise TopicLatticeError(f"Topic {text!r} is ambiguous: {listing([names[i] for i in found])}.")
-    near = nearest(text, names)
+    words = set(re.findall(r"\w+", fold(text)))
+    shared = {name: len(words.intersection(re.findall(r"\w+", fold(name)))) for name in names}
+    near = nearest(text, names) or sorted(filter(shared.get, names), key=lambda name: -shared[name])[:5]
     hint = f"the nearest are {listing(near)}" if near else f"there are {listing(names) or 'none'}"
     raise TopicLatticeError(f"There is no topic {text!r}: {hint}.")

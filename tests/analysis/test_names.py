@@ -26,6 +26,7 @@ def test_a_topic_is_found_by_name_index_or_part(wanted, index):
         ("Resumes", "nearest are 'Résumé'"),
         (5, "no topic '5': there are 'Parsing, trees', "),
         (-1, "no topic '-1'"),
+        ("grammar / trees / chart", "the nearest are 'Parsing, trees'"),
     ],
 )
 def test_an_unknown_or_ambiguous_topic_names_the_candidates(wanted, message):

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 import stopwordsiso
 from snapshots import concepts_off_their_size
@@ -66,3 +67,13 @@ def test_no_topic_is_made_of_function_words(run):
     french = stopwordsiso.stopwords("fr") | {"the", "of", "and", "we", "的"}
     topics = run[0].query("topics")
     assert len(topics) == 22 and all(len(french.intersection(topic["terms"])) <= 1 for topic in topics)
+
+
+def test_yearly_fits_date_the_rise_of_large_language_models(data, db):
+    papers = pd.read_csv(data / "acl.csv.gz", keep_default_na=False).drop(columns=["authors", "venue"])
+    db.load_corpus(papers[papers["year"] >= 2016])
+    model = db.fit(per="year")
+    topic = min((t["terms"].index("llms"), t["index"]) for t in model.topics() if "llms" in t["terms"])[1]
+    assert {row["first_fitted"] for row in model.query("topic_lineage", topic=topic)} == {2023}
+    shares = {row["year"]: row["share"] for row in model.query("topic_shares", topic=topic)}
+    assert shares[2019] < 0.01 and 0 < shares[2022] < shares[2023] < shares[2024] > 0.1
