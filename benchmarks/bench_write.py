@@ -68,17 +68,17 @@ def rows(seed: int | None) -> Iterator[Row]:
                     batch = table[start : start + BATCH]
                     session.run(f"UNWIND $rows AS row {statement}", rows=batch, offset=offset).consume()
 
-    # The first write also has the JVM compile its write path, so each side writes twice.
+    # The JVM compiles its write path during the first two writes, so each side makes four.
     with scratch() as database:
         database.list()
         cold = measure(ours, repeat=1)
         labels, tables = as_dict_rows(database)
         gc.freeze()  # or each side would pay for walking the peer's rows
-        warm, written = measure(ours, repeat=1), census(database)
+        warm, written = measure(ours), census(database)
     with scratch() as database:
         for label in labels:
             database.cypher(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.key IS UNIQUE", write=True)
-        peer_cold, peer_warm = measure(peer, repeat=1), measure(peer, repeat=1)
+        peer_cold, peer_warm = measure(peer, repeat=1), measure(peer)
         assert census(database) == written
     note = f"{sum(map(len, tables.values())):,} nodes and edges"
     yield Row("Writing the ACL graph", warm, peer_warm, "UNWIND + MERGE", 3, note=note)
