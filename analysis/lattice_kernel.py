@@ -185,10 +185,10 @@ def descend(
         base = start * width
 
         for word in range(words):
-            todo = path[depth, live + word]
-            while todo:
-                bit = _lowest(todo)
-                todo &= todo - 1
+            unvisited = path[depth, live + word]
+            while unvisited:
+                bit = _lowest(unvisited)
+                unvisited &= unvisited - 1
                 column, at = base + (word * 64 + bit) * span, 0
                 while at < span and not frames[column + at] & path[depth, extent + at]:
                     at += 1
@@ -198,10 +198,10 @@ def descend(
 
         edges_before = edges
         for word in range(words):
-            todo = path[depth, live + word]
-            while todo:
-                bit = _lowest(todo)
-                todo &= todo - 1
+            unvisited = path[depth, live + word]
+            while unvisited:
+                bit = _lowest(unvisited)
+                unvisited &= unvisited - 1
                 attribute = word * 64 + bit
                 column, first = base + attribute * span, firsts[attribute]
                 # Only an attribute of the column's first two rows can hold the whole column.

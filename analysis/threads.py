@@ -40,14 +40,19 @@ def slices(length: int, size: int) -> list[slice]:
 def in_threads(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`. Only a few items run ahead, which bounds memory and keeps Ctrl-C prompt."""
     threads = thread_count()
-    running: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            running.append(pool.submit(job, item))
-            if len(running) > 2 * threads:
-                yield running.popleft().result()
-        while running:
+        yield from in_order((pool.submit(job, item) for item in items), 2 * threads)
+
+
+def in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
+    """The results of futures that are made on demand, at most `ahead` of them beyond the one awaited."""
+    running: deque[Future[Result]] = deque()
+    for future in futures:
+        running.append(future)
+        if len(running) > ahead:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Running a job's parts on a Dask cluster: the same functions, with the same results, as in one process."""
 
 import logging
+import operator
 import tempfile
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,6 +16,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from topiclattice.analysis.errors import TopicLatticeError
+from topiclattice.analysis.threads import in_order
 from topiclattice.loader.progress import Progress
 
 if TYPE_CHECKING:
@@ -56,16 +57,10 @@ class Cluster:
         """Like `map`. The scheduler gives the tasks of a worker that dies to another."""
         import distributed
 
-        running: deque[Any] = deque()
         try:
             shared = self._submit(partial, job)  # sent once, since a job may carry a whole model
             most = TASKS_PER_THREAD * max(1, sum(self._client.nthreads().values()))
-            for item in items:
-                running.append(self._submit(_call, shared, item))
-                if len(running) > most:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            yield from in_order((self._submit(operator.call, shared, item) for item in items), most)
         except distributed.KilledWorker as error:
             raise TopicLatticeError(
                 "Several Dask workers died on one task, probably for lack of memory: raise --shards."
@@ -97,10 +92,6 @@ class Cluster:
                 return paths[batch]
 
             yield lambda job, batches: self.map(partial(_on_partition, job), map(partition, batches))
-
-
-def _call(job: Callable[[Any], Any], item: Any) -> Any:
-    return job(item)
 
 
 def _on_partition(job: Callable[[Sequence[str]], Any], path: Path) -> Any:

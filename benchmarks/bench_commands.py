@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks.harness import DATA, Row, Timing, measure
-from benchmarks.stored import ACL, command, scratch
+from benchmarks.harness import ACL, DATA, Row, Timing, measure
+from benchmarks.stored import command, scratch
 from topiclattice import Context, Database, Model
 
 SMALL, APPENDED = 2000, 1000

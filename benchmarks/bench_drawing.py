@@ -12,7 +12,7 @@ import numpy as np
 import shapely
 from svgelements import CubicBezier
 
-from benchmarks.harness import DATA, Row, Timing, load_module, measure
+from benchmarks.harness import ACL, DATA, Row, Timing, load_module, measure
 from topiclattice.analysis.analyze import entity_views, make_view
 from topiclattice.analysis.context import Context
 from topiclattice.analysis.fitting import fit_model
@@ -41,7 +41,7 @@ def paper_views() -> list[View]:
 
 def acl_views(seed: int) -> list[View]:
     """The corpus, its terms, and the 200 authors with the most papers."""
-    corpus, _ = read_corpus([DATA / "acl.csv.gz"])
+    corpus, _ = read_corpus([ACL])
     model = fit_model(corpus.texts(), 22, seed=seed)
     context = Context(incidence(model.weights, choose_threshold(model.weights)), model.names)
     entities, documents = corpus.links.T

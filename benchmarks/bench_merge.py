@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import DATA, Row, load_module, measure
+from benchmarks.harness import ACL, Row, load_module, measure
 from topiclattice.analysis.batches import fit_batches
 from topiclattice.analysis.fitting import fit_model
 from topiclattice.analysis.merging import asymmetric_merge, symmetric_merge
@@ -35,7 +35,7 @@ def flat_models(seed: int) -> list[NDArray[np.float64]]:
 
 def recovery(seed: int) -> Iterator[Row]:
     """How many topics of one whole fit of ACL the merged shards have too."""
-    texts = read_corpus([DATA / "acl.csv.gz"])[0].texts()
+    texts = read_corpus([ACL])[0].texts()
     whole = fit_model(texts)
     for shards in (4, 16):
         ours = measure(partial(fit_batches, texts, shards=shards, seed=seed), repeat=1)

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.harness import DATA, Row, Timing, measure
+from benchmarks.harness import ACL, Row, Timing, measure
 from topiclattice.analysis.fitting import fit_model
 from topiclattice.analysis.nmf import factorize
 from topiclattice.loader.reading import read_corpus
@@ -24,7 +24,7 @@ def loss(matrix: sparse.csr_array, w: NDArray[np.floating], h: NDArray[np.floati
 
 def rows(seed: int | None) -> Iterator[Row]:
     seed = seed or 0
-    texts = list(read_corpus([DATA / "acl.csv.gz"])[0].texts())
+    texts = list(read_corpus([ACL])[0].texts())
     vectorizer = TfidfVectorizer(max_features=15_000, min_df=2, stop_words="english", sublinear_tf=True)
     reading = measure(partial(vectorizer.fit_transform, texts), repeat=1)
     matrix = sparse.csr_array(reading.result)

@@ -11,10 +11,9 @@ import pyarrow as pa
 from pyarrow import csv
 from xopen import xopen
 
-from benchmarks.harness import DATA, Row, measure
+from benchmarks.harness import ACL, Row, measure
 from topiclattice.loader.reading import read_corpus
 
-ACL = DATA / "acl.csv.gz"
 COPIES = 10
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.harness import Row, measure
-from benchmarks.stored import ACL, command, scratch
+from benchmarks.harness import ACL, Row, measure
+from benchmarks.stored import command, scratch
 from topiclattice.loader.reading import read_corpus
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.bench_queries import entity_query_rows
 from benchmarks.bench_read import write_copies
-from benchmarks.harness import Row
-from benchmarks.stored import ACL, command, scratch
+from benchmarks.harness import ACL, Row
+from benchmarks.stored import command, scratch
 
 AUTHOR = "Iryna Gurevych 0"
 GROWTH = 12

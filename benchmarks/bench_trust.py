@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.harness import DATA, Row, measure
+from benchmarks.harness import ACL, Row, measure
 from topiclattice.analysis.analyze import entity_views, make_view
 from topiclattice.analysis.change_points import ERROR_RATE, auto_periods
 from topiclattice.analysis.columns import Columns
@@ -33,7 +33,7 @@ def trials(job: str, count: int, trial: Callable[[], Any], note: str) -> Row:
 
 
 def acl(generator: Generator) -> Iterator[Row]:
-    corpus, _ = read_corpus([DATA / "acl.csv.gz"])
+    corpus, _ = read_corpus([ACL])
     model = fit_model(corpus.texts(), 22)
     weights, years = model.weights, corpus.documents["year"].to_numpy(float, na_value=np.nan)
     threshold = choose_threshold(weights)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from benchmarks.harness import Row, measure
-from benchmarks.stored import ACL, scratch
+from benchmarks.harness import ACL, Row, measure
+from benchmarks.stored import scratch
 from topiclattice import Database
 from topiclattice.analysis.fitting import fit_model
 from topiclattice.analysis.weights import choose_threshold

@@ -13,6 +13,7 @@ import psutil
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DATA = SHARED / "data"
+ACL = DATA / "acl.csv.gz"
 
 
 @dataclass(frozen=True)

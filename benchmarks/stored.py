@@ -11,10 +11,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import DATA, Timing
+from benchmarks.harness import ACL, Timing
 from topiclattice import Database, Model, connect
-
-ACL = DATA / "acl.csv.gz"
 
 
 @contextmanager

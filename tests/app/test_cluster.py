@@ -57,7 +57,7 @@ def test_a_killed_worker_changes_nothing(command, home, cluster, parts, tmp_path
 
     class DieOnce(WorkerPlugin):
         def transition(self, key, start, finish, **_):
-            if finish == "executing" and key.startswith("_call"):
+            if finish == "executing" and key.startswith("call"):
                 try:
                     os.mkdir(mark)  # noqa: PTH102
                 except FileExistsError:
